@@ -1,0 +1,207 @@
+//! Formal contexts: objects, attributes, and which object has which attribute.
+
+mod columns;
+mod objects;
+mod pool;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use crate::{AttributeId, ObjectId};
+use columns::Columns;
+use objects::Objects;
+pub use objects::Origin;
+use pool::Pool;
+
+/// A formal context: objects, attributes, and which object has which attribute.
+///
+/// Equal rows are stored once, so memory is the distinct rows and the names plus four bytes an
+/// object. Attributes are identified by name. Objects may have no name, or share one.
+///
+/// ```
+/// use concepta_core::Context;
+///
+/// let context = Context::from_rows([("duck", vec!["swims", "flies"]), ("carp", vec!["swims"])]);
+/// let flies = context.attribute("flies").unwrap();
+/// assert_eq!(context.object_name(context.extent(&[flies])[0]), "duck");
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    attributes: Pool<u8>,
+    /// The distinct rows, each sorted, with the number of objects that have it.
+    rows: Pool<AttributeId>,
+    objects: Objects,
+    /// Made by the first question about an extent, and dropped by a change.
+    columns: OnceLock<Columns>,
+}
+
+impl Context {
+    /// The context with no objects and no attributes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A context from pairs of an object's name and the names of its attributes.
+    pub fn from_rows<A: IntoIterator<Item: AsRef<str>>>(
+        rows: impl IntoIterator<Item = (impl AsRef<str>, A)>,
+    ) -> Self {
+        let mut context = Self::new();
+        for (name, attributes) in rows {
+            let intent = context.add_attributes(attributes);
+            context.add_object(name.as_ref(), &intent);
+        }
+        context
+    }
+
+    /// The attribute with this name, added as an empty last column if it is new.
+    pub fn add_attribute(&mut self, name: &str) -> AttributeId {
+        self.attribute(name).unwrap_or_else(|| {
+            self.columns.take();
+            AttributeId(self.attributes.add(name.as_bytes()))
+        })
+    }
+
+    pub(crate) fn add_attributes(
+        &mut self,
+        names: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Vec<AttributeId> {
+        names.into_iter().map(|name| self.add_attribute(name.as_ref())).collect()
+    }
+
+    /// Adds an object. An empty name means that it has none. The attributes may come in any order
+    /// and may repeat.
+    ///
+    /// # Panics
+    /// If an attribute is not one of this context's.
+    pub fn add_object(&mut self, name: &str, attributes: &[AttributeId]) -> ObjectId {
+        let row = self.add_row(attributes);
+        self.objects.add(name, row)
+    }
+
+    fn add_row(&mut self, attributes: &[AttributeId]) -> u32 {
+        let row = self.normalised(attributes);
+        self.columns.take();
+        self.rows.add(&row)
+    }
+
+    /// The attributes, rising and without repeats.
+    pub(crate) fn normalised<'a>(&self, attributes: &'a [AttributeId]) -> Cow<'a, [AttributeId]> {
+        let mut row = Cow::Borrowed(attributes);
+        if !row.is_sorted_by(|a, b| a < b) {
+            row.to_mut().sort_unstable();
+            row.to_mut().dedup();
+        }
+        if let Some(last) = row.last() {
+            assert!(last.index() < self.attribute_count(), "{last:?} is not in the context");
+        }
+        row
+    }
+
+    /// Records that the objects added since the last call came from the file with this hash, so
+    /// that a merge recognises the same rows of the same file. See [`Origin`].
+    pub fn set_source(&mut self, hash: u64) {
+        self.objects.set_source(hash);
+    }
+
+    /// The same objects with only these attributes, in this order.
+    pub fn select_attributes(&self, attributes: &[AttributeId]) -> Self {
+        let mut selected = Self::new();
+        let mut renumbered = vec![None; self.attribute_count()];
+        for &attribute in attributes {
+            let name = self.attribute_name(attribute);
+            renumbered[attribute.index()] = Some(selected.add_attribute(name));
+        }
+        let mut new_rows = vec![0; self.rows.slots()];
+        let mut row = Vec::new();
+        for (id, old, weight) in self.rows.iter() {
+            row.clear();
+            row.extend(old.iter().filter_map(|attribute| renumbered[attribute.index()]));
+            row.sort_unstable();
+            new_rows[id as usize] = selected.rows.add_many(&row, weight);
+        }
+        selected.objects = self.objects.with_rows(&new_rows);
+        selected
+    }
+
+    /// The number of objects, duplicates counted.
+    pub fn object_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    /// The number of attributes.
+    pub fn attribute_count(&self) -> usize {
+        self.attributes.slots()
+    }
+
+    /// The number of crosses in the table.
+    pub fn incidence_count(&self) -> u64 {
+        self.distinct_rows().map(|(row, weight)| row.len() as u64 * u64::from(weight)).sum()
+    }
+
+    /// The objects, in order.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + Clone {
+        self.objects.iter()
+    }
+
+    /// The attributes, in order.
+    pub fn attributes(&self) -> impl ExactSizeIterator<Item = AttributeId> + Clone + use<> {
+        (0..self.attribute_count()).map(AttributeId::new)
+    }
+
+    /// The attribute with this name.
+    pub fn attribute(&self, name: &str) -> Option<AttributeId> {
+        self.attributes.find(name.as_bytes()).map(AttributeId)
+    }
+
+    /// An attribute's name.
+    pub fn attribute_name(&self, attribute: AttributeId) -> &str {
+        text(self.attributes.get(attribute.0))
+    }
+
+    /// An object's name or, if it has none, its row number in its source, from 1.
+    pub fn object_name(&self, object: ObjectId) -> Cow<'_, str> {
+        match self.given_name(object) {
+            Some(name) => Cow::Borrowed(name),
+            None => Cow::Owned((self.origin(object).position + 1).to_string()),
+        }
+    }
+
+    /// The name that an object was given, if any.
+    pub fn given_name(&self, object: ObjectId) -> Option<&str> {
+        self.objects.name(object)
+    }
+
+    /// Where an object came from.
+    pub fn origin(&self, object: ObjectId) -> Origin {
+        self.objects.origin(object)
+    }
+
+    /// An object's attributes, rising.
+    pub fn object_intent(&self, object: ObjectId) -> &[AttributeId] {
+        self.rows.get(self.objects.row(object))
+    }
+
+    /// Each distinct row once, with the number of objects that have it.
+    pub fn distinct_rows(&self) -> impl Iterator<Item = (&[AttributeId], u32)> + Clone {
+        self.rows.iter().map(|(_, row, weight)| (row, weight))
+    }
+
+    /// The objects that have all of these attributes, rising.
+    ///
+    /// The first call after a change indexes the columns, in time linear in the crosses.
+    pub fn extent(&self, attributes: &[AttributeId]) -> Vec<ObjectId> {
+        if attributes.is_empty() {
+            return self.objects().collect();
+        }
+        self.columns.get_or_init(|| Columns::new(self)).extent(attributes)
+    }
+
+    /// One more than the greatest object id in use.
+    pub fn object_slots(&self) -> usize {
+        self.objects.slots()
+    }
+}
+
+fn text(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).expect("names are stored whole")
+}

@@ -1,0 +1,78 @@
+//! Distinct sequences, each stored once with a count of its uses.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::id::Id;
+use crate::lists::Lists;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pool<T> {
+    values: Lists<T>,
+    /// Zero marks a vacant slot.
+    uses: Vec<u32>,
+    vacant: Vec<u32>,
+    /// Part of each hash is kept beside the id, so that growing never reads the values.
+    index: HashTable<(u32, u32)>,
+    hasher: RandomState,
+}
+
+/// The table takes its bucket from the low bits of a hash and its tag from the high ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl<T: Copy + Default + Eq + Hash> Pool<T> {
+    fn hash(&self, value: &[T]) -> u32 {
+        self.hasher.hash_one(value) as u32
+    }
+
+    #[inline]
+    fn find_hashed(&self, hash: u32, value: &[T]) -> Option<u32> {
+        let same = |&(id, held): &(u32, u32)| held == hash && self.get(id) == value;
+        self.index.find(spread(hash), same).map(|&(id, _)| id)
+    }
+
+    #[inline]
+    pub fn find(&self, value: &[T]) -> Option<u32> {
+        self.find_hashed(self.hash(value), value)
+    }
+
+    #[inline]
+    pub fn add(&mut self, value: &[T]) -> u32 {
+        self.add_many(value, 1)
+    }
+
+    pub fn add_many(&mut self, value: &[T], uses: u32) -> u32 {
+        let hash = self.hash(value);
+        let id = self.find_hashed(hash, value).unwrap_or_else(|| {
+            let id = self.vacant.pop().unwrap_or_else(|| {
+                self.uses.push(0);
+                u32::at(self.uses.len() - 1)
+            });
+            self.values.set(id as usize, value.iter().copied());
+            self.index.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+            id
+        });
+        self.uses[id as usize] += uses;
+        id
+    }
+
+    #[inline]
+    pub fn get(&self, id: u32) -> &[T] {
+        self.values.get(id as usize)
+    }
+
+    /// One more than the greatest id given out.
+    pub fn slots(&self) -> usize {
+        self.uses.len()
+    }
+
+    /// Each value with its id and its uses.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &[T], u32)> + Clone {
+        let slots = (0..).zip(self.values.iter()).zip(&self.uses);
+        slots.filter(|&(_, &uses)| uses > 0).map(|((id, value), &uses)| (id, value, uses))
+    }
+}

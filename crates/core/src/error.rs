@@ -1,0 +1,28 @@
+//! Why a computation stopped without a result.
+
+/// Why a computation stopped without a result. No result is ever cut short.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The lattice has more concepts than [`Miner::limit`](crate::Miner::limit) allows.
+    #[error("the lattice has more than {limit} concepts")]
+    TooManyConcepts {
+        /// The limit in force.
+        limit: u64,
+    },
+    /// The lattice needs more memory than [`Miner::memory`](crate::Miner::memory) allows.
+    #[error("the lattice needs more than the {} MB of memory available", bytes / 1_000_000)]
+    OutOfMemory {
+        /// The budget in force.
+        bytes: u64,
+    },
+    /// The progress hook asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+    /// The system would not start the worker threads.
+    #[error("cannot start the worker threads: {0}")]
+    Threads(String),
+}
+
+/// The result of a computation that can stop early.
+pub type Result<T> = std::result::Result<T, Error>;

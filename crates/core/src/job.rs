@@ -1,0 +1,120 @@
+//! One run of a computation: its threads, its budgets, and why it stopped.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::kernel::AnyKernel;
+use crate::{Error, Result};
+
+/// How far a computation has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The concepts found so far in this pass. `top` and `limit` can take a pass of their own.
+    pub concepts: u64,
+    /// The objects inserted so far, when AddAtom is at work.
+    pub objects: Option<u64>,
+}
+
+pub(crate) type Hook<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+
+/// What a computation may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources<'a> {
+    pub kernel: AnyKernel,
+    /// Zero means one for each core.
+    pub threads: usize,
+    pub concepts: u64,
+    pub bytes: u64,
+    pub hook: Option<Hook<'a>>,
+}
+
+pub(crate) struct Job<'a> {
+    pub kernel: AnyKernel,
+    resources: Resources<'a>,
+    threads: OnceLock<usize>,
+    pool: OnceLock<Option<ThreadPool>>,
+    concepts: AtomicU64,
+    bytes: AtomicU64,
+    error: OnceLock<Error>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(resources: Resources<'a>) -> Self {
+        Self {
+            kernel: resources.kernel,
+            resources,
+            threads: OnceLock::new(),
+            pool: OnceLock::new(),
+            concepts: 0.into(),
+            bytes: 0.into(),
+            error: OnceLock::new(),
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        *self.threads.get_or_init(|| match self.resources.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        })
+    }
+
+    /// Runs `work` in this job's thread pool, unless the threads cannot be started.
+    pub fn in_parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> Option<R> {
+        let pool = self.pool.get_or_init(|| {
+            let pool = ThreadPoolBuilder::new().num_threads(self.threads()).build();
+            pool.map_err(|cause| self.stop(Error::Threads(cause.to_string()))).ok()
+        });
+        Some(pool.as_ref()?.install(work))
+    }
+
+    /// Works on each part while the job runs: in parallel if it was large enough to start threads.
+    pub fn for_each<T: Send>(&self, parts: Vec<T>, work: impl Fn(T) + Send + Sync) {
+        let work = |part| {
+            if self.found(0, 0) {
+                work(part);
+            }
+        };
+        match self.pool.get() {
+            Some(Some(pool)) => pool.install(|| parts.into_par_iter().for_each(work)),
+            _ => parts.into_iter().for_each(work),
+        }
+    }
+
+    /// Counts more concepts and their memory, and tells whether to go on.
+    pub fn found(&self, concepts: u64, bytes: u64) -> bool {
+        let concepts = self.concepts.fetch_add(concepts, Relaxed) + concepts;
+        let bytes = self.bytes.fetch_add(bytes, Relaxed) + bytes;
+        self.report(Progress { concepts, objects: None }, bytes)
+    }
+
+    /// Checks the budgets, calls the hook, and tells whether to go on.
+    pub fn report(&self, progress: Progress, bytes: u64) -> bool {
+        let Resources { concepts: limit, bytes: budget, hook, .. } = self.resources;
+        if progress.concepts > limit {
+            self.stop(Error::TooManyConcepts { limit });
+        } else if bytes > budget {
+            self.stop(Error::OutOfMemory { bytes: budget });
+        } else if self.is_running() && hook.is_some_and(|hook| hook(progress).is_break()) {
+            self.stop(Error::Cancelled);
+        }
+        self.is_running()
+    }
+
+    fn stop(&self, error: Error) {
+        self.error.get_or_init(|| error);
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.error.get().is_none()
+    }
+
+    /// The number of concepts found, or the reason for stopping early.
+    pub fn outcome(&self) -> Result<u64> {
+        self.error.get().cloned().map_or(Ok(self.concepts.load(Relaxed)), Err)
+    }
+}

@@ -1,0 +1,114 @@
+//! The kernel for any processor, in plain Rust that the compiler vectorises where it can.
+
+use std::array::from_fn;
+use std::mem::MaybeUninit;
+
+use super::{Block, Kernel};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+/// A bit must move down by the number of gaps below it. Stage `s` moves, by 2^s, the bits for
+/// which that number has bit `s` set; no two ever collide.
+#[derive(Clone, Copy)]
+pub(crate) struct Stages {
+    positions: u64,
+    moving: [u64; 6],
+}
+
+macro_rules! lanewise {
+    ($($name:ident: |$a:ident, $b:ident| $lane:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, a: Block, b: Block) -> Block {
+            from_fn(|lane| {
+                let ($a, $b) = (a[lane], b[lane]);
+                $lane
+            })
+        }
+    )*};
+}
+
+impl Kernel for Portable {
+    type Lanes = Block;
+    type Mask = Block;
+    type Squeezer = Stages;
+
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    lanewise! {
+        and: |a, b| a & b;
+        or: |a, b| a | b;
+        without: |a, b| a & !b;
+        add: |a, b| a.wrapping_add(b);
+        equal: |a, b| u64::from(a == b).wrapping_neg();
+        greater: |a, b| u64::from(a > b).wrapping_neg();
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Block {
+        [word; 8]
+    }
+
+    #[inline(always)]
+    fn load(self, block: &Block) -> Block {
+        *block
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: Block) -> Block {
+        lanes
+    }
+
+    #[inline(always)]
+    fn shift_left(self, a: Block, places: u32) -> Block {
+        from_fn(|lane| a[lane] << places)
+    }
+
+    #[inline(always)]
+    fn count_ones(self, a: Block) -> Block {
+        from_fn(|lane| a[lane].count_ones().into())
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Block, chosen: Block, other: Block) -> Block {
+        self.or(self.and(chosen, mask), self.without(other, mask))
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Block) -> u8 {
+        (0..8).fold(0, |bits, lane| bits | mask[lane] & 1 << lane) as u8
+    }
+
+    #[inline(always)]
+    fn write_chosen(self, lanes: Block, chosen: u8, to: &mut [MaybeUninit<u64>; 8]) {
+        let mut next = 0;
+        for (lane, word) in lanes.into_iter().enumerate() {
+            to[next].write(word);
+            next += usize::from(chosen >> lane & 1);
+        }
+    }
+
+    #[inline(always)]
+    fn squeezer(self, positions: u64) -> Stages {
+        let (mut held, mut gaps) = (positions, !positions << 1);
+        let moving = from_fn(|stage| {
+            let odd = (0..6).fold(gaps, |parity, step| parity ^ parity << (1 << step));
+            let moving = held & odd;
+            held = held ^ moving | moving >> (1 << stage);
+            gaps &= !odd;
+            moving
+        });
+        Stages { positions, moving }
+    }
+
+    #[inline(always)]
+    fn squeeze(self, word: u64, stages: &Stages) -> u64 {
+        (0..6).fold(word & stages.positions, |word, stage| {
+            let moving = word & stages.moving[stage];
+            word ^ moving | moving >> (1 << stage)
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! The batch path: a search, and then its chunks laid end to end as one lattice.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bytemuck::zeroed_vec as zeroed;
+
+use super::collect::{Chunk, Collect};
+use super::covers::{Covers, Way};
+use super::intents::Intents;
+use super::key_table::KeyTable;
+use super::nodes::Nodes;
+use crate::job::{Job, Resources};
+use crate::lists::{Lists, Span};
+use crate::search::{Root, Tags, search};
+use crate::{AttributeId, ConceptId, Context, Lattice, Result};
+
+impl Lattice {
+    pub(crate) fn by_search(
+        context: Arc<Context>,
+        min_support: u32,
+        resources: Resources,
+    ) -> Result<Self> {
+        // Two concepts' keys can be too alike, about once in a thousand lattices of ten million
+        // concepts. That is always noticed, and other tags are tried.
+        for seed in 0.. {
+            let tags = Tags::new(context.attribute_count(), seed);
+            if let Some((nodes, covers)) =
+                attempt(&context, min_support, tags, &Job::new(resources))?
+            {
+                return Ok(Self::from_parts(context, nodes, covers, min_support));
+            }
+        }
+        unreachable!("some seed gives distinct keys")
+    }
+
+    fn from_parts(context: Arc<Context>, nodes: Nodes, covers: Covers, min_support: u32) -> Self {
+        // The search starts at the top, and ends at the bottom if it gets there.
+        let (top, last) = match nodes.len() {
+            0 => (None, None),
+            len => (Some(ConceptId(0)), Some(ConceptId::new(len - 1))),
+        };
+        let bottom =
+            last.filter(|&last| nodes.intents.get(last).len() == context.attribute_count());
+        Self { context, nodes, covers, top, bottom, min_support, editor: Default::default() }
+    }
+}
+
+/// A chunk's share of an array.
+struct Share<'a, T> {
+    start: usize,
+    items: &'a mut [T],
+}
+
+impl<'a, T> Share<'a, T> {
+    fn all(items: &'a mut [T]) -> Self {
+        Self { start: 0, items }
+    }
+
+    fn take(&mut self, len: usize) -> Self {
+        let items = self.items.split_off_mut(..len).expect("the array was sized for all chunks");
+        self.start += len;
+        Self { start: self.start - len, items }
+    }
+
+    /// Cuts the share into lists that end at these places.
+    fn cut(&self, ends: impl Iterator<Item = u32>, spans: &mut [Span]) {
+        let mut start = 0;
+        for (span, end) in spans.iter_mut().zip(ends) {
+            *span = Span::new(self.start + start, end as usize - start);
+            start = end as usize;
+        }
+    }
+}
+
+/// The concepts and edges, unless these tags cannot tell them apart.
+fn attempt(
+    context: &Context,
+    min_support: u32,
+    tags: Tags,
+    job: &Job,
+) -> Result<Option<(Nodes, Covers)>> {
+    let stride = match Intents::suiting(context) {
+        Intents::Bits { stride, .. } => stride,
+        Intents::Lists(_) => 0,
+    };
+    let sinks = search(job, &Root::new(context, tags), || Collect::new(min_support, tags, stride));
+    let len = job.outcome()? as usize;
+    let chunks: Vec<_> = sinks.into_iter().flat_map(Collect::into_chunks).collect();
+
+    let (table, distinct) = (KeyTable::new(len), AtomicBool::new(true));
+    let mut next = 0;
+    let numbered = chunks.iter().map(|chunk| {
+        next += chunk.concepts.len();
+        (chunk, next - chunk.concepts.len())
+    });
+    job.for_each(numbered.collect(), |(chunk, first)| {
+        if !table.insert_all(chunk.concepts.iter().map(|entry| entry.key), first) {
+            distinct.store(false, Relaxed);
+        }
+    });
+    job.outcome()?;
+    if !distinct.into_inner() {
+        return Ok(None);
+    }
+    let parts = lay_out(chunks, len, stride, &table, job);
+    job.outcome().map(|_| Some(parts))
+}
+
+fn lay_out(
+    chunks: Vec<Chunk>,
+    len: usize,
+    stride: usize,
+    table: &KeyTable,
+    job: &Job,
+) -> (Nodes, Covers) {
+    let edges = chunks.iter().map(|chunk| chunk.covers.len()).sum();
+    let listed = chunks.iter().map(|chunk| chunk.attributes.len()).sum();
+    let lists = usize::from(stride == 0);
+    // Zeroed memory comes untouched from the system, so these cost nothing until they are filled.
+    let mut supports = vec![0; len];
+    let mut words = vec![0; len * stride];
+    let (mut covers, mut cover_spans) = (zeroed::<ConceptId>(edges), zeroed::<Span>(len));
+    let (mut attributes, mut intent_spans) =
+        (zeroed::<AttributeId>(listed), zeroed::<Span>(len * lists));
+
+    let mut rest = (
+        (Share::all(&mut supports), Share::all(&mut words)),
+        (Share::all(&mut covers), Share::all(&mut cover_spans)),
+        (Share::all(&mut attributes), Share::all(&mut intent_spans)),
+    );
+    let parts = chunks.into_iter().map(|chunk| {
+        let len = chunk.concepts.len();
+        let nodes = (rest.0.0.take(len), rest.0.1.take(len * stride));
+        let covers = (rest.1.0.take(chunk.covers.len()), rest.1.1.take(len));
+        let intents = (rest.2.0.take(chunk.attributes.len()), rest.2.1.take(len * lists));
+        (chunk, nodes, covers, intents)
+    });
+    job.for_each(
+        parts.collect(),
+        |(chunk, nodes, (covers, cover_spans), (attributes, intent_spans))| {
+            let entries = chunk.concepts.iter();
+            nodes
+                .0
+                .items
+                .iter_mut()
+                .zip(entries.clone())
+                .for_each(|(support, entry)| *support = entry.support);
+            nodes.1.items.copy_from_slice(&chunk.words);
+            table.find_all(&chunk.covers, covers.items);
+            covers.cut(entries.clone().map(|entry| entry.covers_end), cover_spans.items);
+            attributes.items.copy_from_slice(&chunk.attributes);
+            attributes.cut(entries.map(|entry| entry.attributes_end), intent_spans.items);
+        },
+    );
+
+    let intents = match stride {
+        0 => Intents::Lists(Lists::from_parts(intent_spans, attributes)),
+        _ => Intents::Bits { stride, words },
+    };
+    (
+        Nodes::new(supports, intents),
+        Covers::new(Way::Down, Lists::from_parts(cover_spans, covers), edges),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Miner;
+
+    #[test]
+    fn colliding_keys_are_noticed() {
+        // With bare ids for tags, {b, c} and {d} both have the key 3.
+        let rows = [("", vec!["a"]), ("", vec!["b", "c"]), ("", vec!["d"])];
+        let context = Context::from_rows(rows);
+        let tags = Tags::new(context.attribute_count(), 0);
+        let resources = Miner::new().lattice_resources();
+        assert!(attempt(&context, 0, tags, &Job::new(resources)).unwrap().is_some());
+        assert!(attempt(&context, 0, tags.weakened(), &Job::new(resources)).unwrap().is_none());
+    }
+}

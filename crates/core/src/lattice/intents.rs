@@ -1,0 +1,178 @@
+//! The intents of all concepts: as bits where that is compact, and otherwise as sorted lists.
+
+use std::cmp::Ordering;
+
+use crate::lists::Lists;
+use crate::{AttributeId, ConceptId, Context, bits};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Intents {
+    /// `stride` words for each concept.
+    Bits {
+        stride: usize,
+        words: Vec<u64>,
+    },
+    Lists(Lists<AttributeId>),
+}
+
+/// One set of attributes. Sets that are compared have the same form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Intent<'a> {
+    Bits(&'a [u64]),
+    List(&'a [AttributeId]),
+}
+
+impl Intents {
+    /// No intents yet, in the form that suits the context.
+    pub fn suiting(context: &Context) -> Self {
+        let attributes = context.attribute_count();
+        let is_dense = || {
+            let lengths = context.distinct_rows().map(|(row, _)| row.len());
+            let (rows, crosses) = lengths.fold((0, 0), |(rows, sum), len| (rows + 1, sum + len));
+            crosses * 8 > rows * attributes
+        };
+        match attributes.div_ceil(64) {
+            words @ ..=4 => Self::Bits { stride: words.next_power_of_two(), words: Vec::new() },
+            // The slack lets attributes arrive one by one at amortised constant cost.
+            words if is_dense() => Self::Bits { stride: words + words / 8, words: Vec::new() },
+            _ => Self::Lists(Lists::default()),
+        }
+    }
+
+    /// Makes room for all of the context's attributes.
+    pub fn widen(&mut self, context: &Context) {
+        if let Self::Bits { stride, words } = self
+            && *stride * 64 < context.attribute_count()
+        {
+            let mut wider = Self::suiting(context);
+            for (index, old) in words.chunks_exact(*stride).enumerate() {
+                wider.set(ConceptId::new(index), Intent::Bits(old).iter());
+            }
+            *self = wider;
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Bits { words, .. } => size_of_val(&words[..]),
+            Self::Lists(lists) => lists.bytes(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, concept: ConceptId) -> Intent<'_> {
+        match self {
+            Self::Bits { stride, words } => {
+                Intent::Bits(&words[concept.index() * stride..][..*stride])
+            }
+            Self::Lists(lists) => Intent::List(lists.get(concept.index())),
+        }
+    }
+
+    /// A concept's words, made if they are past the end.
+    #[inline]
+    pub fn words_mut(words: &mut Vec<u64>, stride: usize, concept: ConceptId) -> &mut [u64] {
+        let end = (concept.index() + 1) * stride;
+        if words.len() < end {
+            words.resize(end, 0);
+        }
+        &mut words[end - stride..end]
+    }
+
+    /// Sets a concept's intent to rising attributes.
+    pub fn set(&mut self, concept: ConceptId, attributes: impl Iterator<Item = AttributeId>) {
+        match self {
+            Self::Bits { stride, words } => {
+                let words = Self::words_mut(words, *stride, concept);
+                words.fill(0);
+                attributes.for_each(|attribute| bits::insert(words, attribute.index()));
+            }
+            Self::Lists(lists) => lists.set(concept.index(), attributes),
+        }
+    }
+
+    /// Adds an attribute that is later than any in the intent.
+    pub fn push(&mut self, concept: ConceptId, attribute: AttributeId) {
+        match self {
+            Self::Bits { stride, words } => {
+                bits::insert(Self::words_mut(words, *stride, concept), attribute.index());
+            }
+            Self::Lists(lists) => lists.push(concept.index(), attribute),
+        }
+    }
+
+    /// Calls `with` on rising attributes, put in the form of these intents.
+    pub fn encoded<R>(&self, attributes: &[AttributeId], with: impl FnOnce(Intent) -> R) -> R {
+        match self {
+            Self::Bits { stride, .. } => {
+                let mut words = vec![0; *stride];
+                attributes.iter().for_each(|attribute| bits::insert(&mut words, attribute.index()));
+                with(Intent::Bits(&words))
+            }
+            Self::Lists(_) => with(Intent::List(attributes)),
+        }
+    }
+}
+
+impl<'a> Intent<'a> {
+    /// The attributes, rising.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = AttributeId> + Clone + use<'a> {
+        let (words, list) = match self {
+            Self::Bits(words) => (words, &[][..]),
+            Self::List(list) => (&[][..], list),
+        };
+        bits::ones(words).map(|index| AttributeId(index as u32)).chain(list.iter().copied())
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        match self {
+            Self::Bits(words) => bits::count(words),
+            Self::List(list) => list.len(),
+        }
+    }
+
+    #[inline]
+    pub fn contains(self, attribute: AttributeId) -> bool {
+        match self {
+            Self::Bits(words) => bits::contains(words, attribute.index()),
+            Self::List(list) => list.binary_search(&attribute).is_ok(),
+        }
+    }
+
+    #[inline]
+    pub fn is_subset(self, whole: Self) -> bool {
+        match (self, whole) {
+            (Self::Bits(part), Self::Bits(whole)) => bits::is_subset(part, whole),
+            _ => {
+                self.len() <= whole.len() && self.iter().all(|attribute| whole.contains(attribute))
+            }
+        }
+    }
+
+    /// A number that never contradicts [`Intent::order`].
+    #[inline]
+    pub fn order_prefix(self) -> u64 {
+        match self {
+            Self::Bits(words) => !words[0].reverse_bits(),
+            Self::List(list) => {
+                let at = |place| list.get(place).map_or(0, |id: &AttributeId| u64::from(id.0));
+                at(0) << 32 | at(1)
+            }
+        }
+    }
+
+    /// Dictionary order of the attributes, for sets of which neither contains the other.
+    #[inline]
+    pub fn order(self, other: Self) -> Ordering {
+        match (self, other) {
+            (Self::Bits(a), Self::Bits(b)) => {
+                let differing = a.iter().zip(b).find(|(a, b)| a != b);
+                differing.map_or(Ordering::Equal, |(a, b)| b.reverse_bits().cmp(&a.reverse_bits()))
+            }
+            (Self::List(a), Self::List(b)) => a.cmp(b),
+            _ => unreachable!("sets that are compared have the same form"),
+        }
+    }
+}

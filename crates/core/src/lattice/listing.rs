@@ -1,0 +1,55 @@
+//! The order in which concepts are shown.
+
+use std::cmp::{Ordering, Reverse};
+
+use rayon::prelude::*;
+
+use crate::{ConceptId, Lattice};
+
+/// Below this many concepts, sorting is over before other threads could start.
+const PARALLEL_SORT: usize = 20_000;
+
+/// A concept with enough of its intent to decide most comparisons without a look-up.
+struct Rank {
+    start: u64,
+    support: u32,
+    id: ConceptId,
+}
+
+impl Lattice {
+    /// All concepts by falling support, then intent: an order that does not depend on how the
+    /// lattice was made. Each concept comes after its upper covers.
+    pub fn listing(&self) -> Vec<ConceptId> {
+        let mut ranks: Vec<_> = self.nodes.ids().map(|id| self.rank(id)).collect();
+        if ranks.len() < PARALLEL_SORT {
+            ranks.sort_unstable_by(|a, b| self.rank_order(a, b));
+        } else {
+            ranks.par_sort_unstable_by(|a, b| self.rank_order(a, b));
+        }
+        ranks.into_iter().map(|rank| rank.id).collect()
+    }
+
+    /// The first `count` concepts of the [listing](Self::listing), without sorting the rest.
+    pub fn best(&self, count: usize) -> Vec<ConceptId> {
+        let mut supports: Vec<_> =
+            self.nodes.ids().map(|id| Reverse(self.nodes.support(id))).collect();
+        let least =
+            if count < supports.len() { supports.select_nth_unstable(count).1.0 } else { 0 };
+        let contenders = self.nodes.ids().filter(|&id| self.nodes.support(id) >= least);
+        let mut ranks: Vec<_> = contenders.map(|id| self.rank(id)).collect();
+        ranks.sort_unstable_by(|a, b| self.rank_order(a, b));
+        ranks.into_iter().take(count).map(|rank| rank.id).collect()
+    }
+
+    fn rank(&self, id: ConceptId) -> Rank {
+        let start = self.nodes.intents.get(id).order_prefix();
+        Rank { support: self.nodes.support(id), start, id }
+    }
+
+    #[inline]
+    fn rank_order(&self, a: &Rank, b: &Rank) -> Ordering {
+        let intents = &self.nodes.intents;
+        let known = (b.support, a.start).cmp(&(a.support, b.start));
+        known.then_with(|| intents.get(a.id).order(intents.get(b.id)))
+    }
+}

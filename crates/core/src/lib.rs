@@ -1,0 +1,32 @@
+//! Formal contexts and their concept lattices. This crate touches no file, clock or terminal.
+//!
+//! ```
+//! use concepta_core::{Context, Lattice};
+//!
+//! let context = Context::from_rows([("duck", vec!["swims", "flies"]), ("carp", vec!["swims"])]);
+//! assert_eq!(Lattice::build(context).unwrap().len(), 2);
+//! ```
+
+mod bits;
+mod context;
+mod edit;
+mod error;
+mod id;
+mod job;
+mod kernel;
+mod lattice;
+mod lists;
+mod miner;
+mod search;
+mod size;
+#[cfg(test)]
+mod testing;
+
+pub use context::{Context, Origin};
+pub use edit::Changes;
+pub use error::{Error, Result};
+pub use id::{AttributeId, ConceptId, ObjectId};
+pub use job::Progress;
+pub use lattice::{Concept, Lattice};
+pub use miner::{Algorithm, DEFAULT_LIMIT, Miner};
+pub use size::{MinSupport, Size};

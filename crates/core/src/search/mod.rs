@@ -1,0 +1,30 @@
+//! The batch search: Close-by-One on tables that shrink as it descends.
+//!
+//! Each concept on the current path holds a *table*: the context cut down to its extent, without
+//! the columns that are full there (its intent) or too thin to lead anywhere. A column is either
+//! *barred*, because another branch adds it, or *open*. An open column gives a child unless an
+//! earlier column contains it, so every concept is reached exactly once. A concept's lower covers
+//! are the maximal distinct columns of its table.
+//!
+//! A table takes the form that suits its size: [`sparse`] lists, [`dense`] bit columns, or one
+//! [`word`] per column. The form depends on the data alone, and so does the order of the concepts.
+//!
+//! Columns with a single distinct row are dropped too, and in sparse data they are most columns.
+//! The concepts lost that way are the rows that no other row contains. The search marks each row
+//! whose intent it meets, and [`Root::leftover`] supplies the unmarked ones.
+//!
+//! An edge is reported as the *key* of its lower end: the sum of the [`Tags`] of its intent.
+
+mod dense;
+mod root;
+mod schedule;
+mod sink;
+mod sparse;
+mod tags;
+mod walk;
+mod word;
+
+pub(crate) use root::Root;
+pub(crate) use schedule::{search, search_alone};
+pub(crate) use sink::{Count, Found, Sink, Supports, Visit};
+pub(crate) use tags::Tags;

@@ -1,0 +1,110 @@
+//! What all tasks of one search share: the context's distinct rows, and the concepts that they give.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::tags::key;
+use super::{Found, Sink, Tags};
+use crate::{AttributeId, Context};
+
+pub(super) struct Row {
+    pub weight: u32,
+    len: u32,
+    key: u64,
+    /// Whether another row is known to contain this one.
+    contained: AtomicBool,
+}
+
+pub(crate) struct Root<'a> {
+    /// Shortest first. Tables keep this order, so an extent's first row is the only one that can
+    /// equal the intent.
+    pub(super) intents: Vec<&'a [AttributeId]>,
+    pub(super) rows: Vec<Row>,
+    /// Each attribute's tag.
+    pub(super) tags: Vec<u64>,
+    pub(super) heaviest: u32,
+    pub(super) objects: u32,
+    bottom_key: u64,
+}
+
+impl<'a> Root<'a> {
+    pub fn new(context: &'a Context, tags: Tags) -> Self {
+        let tags: Vec<_> = context.attributes().map(|attribute| tags.tag(attribute)).collect();
+        let longest = context.distinct_rows().map(|(row, _)| row.len()).max().unwrap_or(0);
+        let by_length = context.distinct_rows().map(|(row, weight)| (row.len(), (row, weight)));
+        let by_length = crate::lists::Lists::grouped(longest + 1, by_length);
+        let row = |&(intent, weight): &(&[AttributeId], u32)| Row {
+            weight,
+            len: intent.len() as u32,
+            key: key(intent.iter().map(|attribute| tags[attribute.index()])),
+            contained: AtomicBool::new(false),
+        };
+        let rows: Vec<_> = by_length.items().iter().map(row).collect();
+        Self {
+            intents: by_length.items().iter().map(|&(intent, _)| intent).collect(),
+            heaviest: rows.iter().map(|row| row.weight).max().unwrap_or(0),
+            objects: context.object_count() as u32,
+            bottom_key: key(tags.iter().copied()),
+            rows,
+            tags,
+        }
+    }
+
+    /// Whether a concept with a single distinct row can reach this support.
+    #[inline(always)]
+    pub(super) fn has_atoms(&self, min_support: u32) -> bool {
+        min_support <= self.heaviest
+    }
+
+    /// Notes a concept with several rows, by its first row and the length of its intent.
+    #[inline(always)]
+    pub(super) fn meet(&self, first: u32, intent_len: usize) {
+        let row = &self.rows[first as usize];
+        if row.len as usize == intent_len {
+            row.contained.store(true, Relaxed);
+        }
+    }
+
+    /// Reports the edge to a row that is in no column of a concept's table: unless the row is that
+    /// concept's own, it is a lower cover by itself.
+    #[inline(always)]
+    pub(super) fn cover(&self, row: u32, intent_len: usize, min_support: u32, to: &mut Vec<u64>) {
+        let row = &self.rows[row as usize];
+        if row.len as usize != intent_len && row.weight >= min_support {
+            to.push(row.key);
+        }
+    }
+
+    /// The number of rows that [`Root::leftover`] can be asked about.
+    pub(super) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Once the search is over, reports the concept of one row if it has no other distinct row or,
+    /// for the index after the last row, the bottom if it has no objects.
+    pub(super) fn leftover<S: Sink>(
+        &self,
+        index: usize,
+        intent: &mut Vec<u64>,
+        sink: &mut S,
+    ) -> bool {
+        let full = self.intents.last().is_some_and(|row| row.len() == self.tags.len());
+        let empty_bottom = !full && sink.min_support() == 0;
+        intent.clear();
+        let (support, key) = match self.rows.get(index) {
+            Some(row) if !row.contained.load(Relaxed) && row.weight >= sink.min_support() => {
+                intent.extend(self.intents[index].iter().map(|id| self.tags[id.index()]));
+                if S::EDGES && empty_bottom {
+                    sink.lower_covers().push(self.bottom_key);
+                }
+                (row.weight, row.key)
+            }
+            None if empty_bottom => {
+                intent.extend(&self.tags);
+                (0, self.bottom_key)
+            }
+            _ => return false,
+        };
+        sink.concept(Found { intent, inherited: 0, depth: 1, support, key });
+        true
+    }
+}

@@ -1,0 +1,81 @@
+//! How much of a lattice is wanted.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// The least support of the concepts to keep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MinSupport {
+    /// A number of objects.
+    Objects(u64),
+    /// A share of the objects, from 0 to 100, taken to nine decimal places.
+    Percent(f64),
+}
+
+impl MinSupport {
+    /// The least whole number of objects that passes, out of `objects`.
+    pub fn of(self, objects: usize) -> u32 {
+        let least = match self {
+            Self::Objects(count) => count.into(),
+            // In whole numbers, since 7% of 100 is a little over 7 in floating point.
+            Self::Percent(percent) => {
+                let billionths = u128::from((percent * 1e9).round() as u64);
+                (billionths * objects as u128).div_ceil(100_000_000_000).max((percent > 0.0).into())
+            }
+        };
+        u32::try_from(least).unwrap_or(u32::MAX)
+    }
+}
+
+impl Default for MinSupport {
+    fn default() -> Self {
+        Self::Objects(0)
+    }
+}
+
+impl From<u64> for MinSupport {
+    fn from(objects: u64) -> Self {
+        Self::Objects(objects)
+    }
+}
+
+impl FromStr for MinSupport {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parsed = match text.strip_suffix('%') {
+            Some(number) => {
+                let percent = number.trim_end().parse().ok();
+                percent.filter(|percent| (0.0..=100.0).contains(percent)).map(Self::Percent)
+            }
+            None => text.parse().ok().map(Self::Objects),
+        };
+        let expected = "a whole number of objects such as 10, or a share up to 100% such as 2.5%";
+        parsed.ok_or_else(|| format!("expected {expected}"))
+    }
+}
+
+impl fmt::Display for MinSupport {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Objects(count) => write!(out, "{count}"),
+            Self::Percent(percent) => write!(out, "{percent}%"),
+        }
+    }
+}
+
+/// Which concepts an iceberg holds. The default is all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Size {
+    /// Only the concepts with at least this support.
+    pub min_support: MinSupport,
+    /// Only the largest iceberg of at most this many concepts.
+    pub top: Option<u64>,
+}
+
+impl Size {
+    /// Whether this keeps every concept of any context.
+    pub fn is_whole(self) -> bool {
+        self.top.is_none() && self.min_support.of(1) == 0
+    }
+}
