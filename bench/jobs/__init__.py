@@ -1,0 +1,16 @@
+"""A job takes the suite and yields blocks of Markdown. A new one needs only a line in `JOBS`."""
+
+from collections.abc import Callable, Iterator
+
+from bench.jobs import memory, speed, threads
+from bench.suite import Suite
+
+JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
+    "count": speed.count,
+    "lattice": speed.lattice,
+    "addatom": speed.addatom,
+    "shapes": speed.shapes,
+    "threads": threads.run,
+    "memory": memory.run,
+}
+DEFAULT = ("count", "lattice", "addatom")

@@ -1,0 +1,40 @@
+"""One thread of concepta against two."""
+
+from collections.abc import Iterator
+
+from bench import catalogue, report
+from bench.suite import Suite
+
+LONG_ENOUGH = 1.0
+
+
+def run(suite: Suite) -> Iterator[str]:
+    rows, ratios = [], {}
+    for task, sources in (("count", catalogue.LONG_COUNT), ("lattice", catalogue.LONG_LATTICE)):
+        for given in suite.inputs(sources):
+            name = f"{given.source.name}, {task}"
+            one, two = results = suite.race(
+                given, [suite.engine.contender(task, given, n, f"--threads {n}") for n in (1, 2)]
+            )
+            gain = ""
+            if one.answers and two.answers:
+                speedup = report.ratio(one.seconds, two.seconds)
+                gain = f"({speedup})"
+                if one.seconds > LONG_ENOUGH:
+                    ratios[name], gain = speedup, str(speedup)
+            rows.append(
+                {
+                    "Input": name,
+                    "Concepts": report.count(results, "concepts"),
+                    "1 thread": report.seconds(one),
+                    "2 threads": report.seconds(two),
+                    "Ratio": gain,
+                    "MB, 1 thread": report.megabytes(one),
+                    "MB, 2 threads": report.megabytes(two),
+                }
+            )
+    yield report.table("Threads (seconds)", rows)
+    if len(ratios) < len(rows):
+        yield "A ratio in brackets is from a run of under a second, and is not in the mean."
+    if ratios:
+        yield report.summary(ratios)
