@@ -1,0 +1,17 @@
+//! Readers of contexts, and writers of concepts and lattices.
+//!
+//! ```
+//! use concepta_io::Reader;
+//!
+//! let context = Reader::new().read("baskets.dat", "1 2\n2 3\n".as_bytes())?;
+//! assert_eq!((context.object_count(), context.attribute_count()), (2, 3));
+//! # Ok::<(), concepta_io::ReadError>(())
+//! ```
+
+mod escape;
+mod read;
+mod write;
+
+pub use escape::printable;
+pub use read::{Cause, Format, ReadError, Reader, limits, read};
+pub use write::{ConceptFormat, LatticeFormat, WriteError, Writer};

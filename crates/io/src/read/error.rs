@@ -1,0 +1,109 @@
+//! Why an input could not be read, and where.
+
+use std::{fmt, io};
+
+use super::{Format, limits};
+use crate::escape::{excerpt, printable};
+
+/// An input that could not be read. It prints as `name:line: cause`.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub struct ReadError {
+    /// The input's name.
+    pub name: String,
+    /// The line at fault, from 1, if there is one.
+    pub line: Option<u64>,
+    /// What is wrong.
+    pub cause: Cause,
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, cause) = (printable(&self.name), &self.cause);
+        match self.line {
+            Some(line) => write!(f, "{name}:{line}: {cause}"),
+            None => write!(f, "{name}: {cause}"),
+        }
+    }
+}
+
+/// What is wrong with an input. Text quoted from the input is shortened and safe to print.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The system could not read it.
+    #[error(transparent)]
+    Io(io::Error),
+    /// Neither its first line nor its extension belongs to a known format.
+    #[error("cannot tell the format from the first line, {first_line} (known: {})", Format::list())]
+    UnknownFormat {
+        /// How the input starts.
+        first_line: String,
+    },
+    /// It breaks the rules of its format.
+    #[error("expected {expected}, found {found}")]
+    Malformed {
+        /// What the format calls for.
+        expected: String,
+        /// What is there instead.
+        found: String,
+    },
+    /// A name is not text in the encoding of the input's start.
+    #[error("{name} is not valid UTF-8; save the file as UTF-8")]
+    Encoding {
+        /// The name, with replacement characters.
+        name: String,
+    },
+    /// Two columns have one name, though attributes are identified by name.
+    #[error("attribute {name} was already named on line {first_line}; rename one of the two")]
+    DuplicateAttribute {
+        /// The name.
+        name: String,
+        /// Where it first occurs.
+        first_line: u64,
+    },
+    /// It is past one of the [`limits`].
+    #[error("more than the limit of {limit} {what}")]
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is accepted.
+        limit: usize,
+    },
+}
+
+impl Cause {
+    pub(super) const LONG_LINE: Self =
+        Self::TooLarge { what: "bytes in a line", limit: limits::LINE_BYTES };
+    pub(super) const MANY_OBJECTS: Self =
+        Self::TooLarge { what: "objects", limit: limits::OBJECTS };
+    pub(super) const MANY_ATTRIBUTES: Self =
+        Self::TooLarge { what: "attributes", limit: limits::ATTRIBUTES };
+
+    pub(super) fn expected(expected: impl fmt::Display, found: &[u8]) -> Self {
+        Self::Malformed { expected: expected.to_string(), found: excerpt(found) }
+    }
+
+    pub(super) fn at(self, line: u64) -> Fault {
+        Fault { line: Some(line), cause: self }
+    }
+}
+
+/// An error as a parser sees it, without the input's name.
+#[derive(Debug)]
+pub(super) struct Fault {
+    line: Option<u64>,
+    cause: Cause,
+}
+
+impl Fault {
+    pub fn named(self, name: &str) -> ReadError {
+        ReadError { name: name.into(), line: self.line, cause: self.cause }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self { line: None, cause: Cause::Io(error) }
+    }
+}

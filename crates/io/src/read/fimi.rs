@@ -1,0 +1,95 @@
+//! FIMI: one object a line, as the numbers of its attributes. An empty line is an object too.
+
+use std::io::Read;
+
+use concepta_core::{AttributeId, Context};
+use foldhash::HashMap;
+
+use super::{Cause, Fault, Lines, limits};
+
+pub(super) fn is_row(line: &[u8]) -> bool {
+    line.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+}
+
+/// The attributes come in the order in which they first occur.
+pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
+    let mut context = Context::new();
+    let mut attributes = Attributes::default();
+    let mut row = Vec::new();
+    while let Some(line) = lines.next()? {
+        if context.object_count() == limits::OBJECTS {
+            return Err(Cause::MANY_OBJECTS.at(line.number));
+        }
+        row.clear();
+        let mut rest = line.bytes;
+        while !rest.is_empty() {
+            let number = take_number(&mut rest).map_err(|cause| cause.at(line.number))?;
+            row.push(attributes.id(number, &mut context));
+        }
+        if context.attribute_count() > limits::ATTRIBUTES {
+            return Err(Cause::MANY_ATTRIBUTES.at(line.number));
+        }
+        context.add_object("", &row);
+    }
+    Ok(context)
+}
+
+/// Takes the first word, and the white space after it, off the front of a line.
+#[inline]
+fn take_number(rest: &mut &[u8]) -> Result<u64, Cause> {
+    // No number of this many digits overflows.
+    const MOST_DIGITS: usize = 19;
+    let (mut number, mut digits) = (0_u64, 0);
+    while let Some(digit @ b'0'..=b'9') = rest.get(digits) {
+        number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+        digits += 1;
+    }
+    if digits > MOST_DIGITS || !rest.get(digits).is_none_or(u8::is_ascii_whitespace) {
+        let word = rest.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+        return Err(match is_row(word) {
+            true => Cause::TooLarge { what: "digits in a number", limit: MOST_DIGITS },
+            false => Cause::expected("whole numbers from 0 up, with spaces between them", word),
+        });
+    }
+    *rest = rest[digits..].trim_ascii_start();
+    Ok(number)
+}
+
+/// The attribute of each number seen. Small numbers, which nearly all are, need no hashing.
+#[derive(Default)]
+struct Attributes {
+    small: Vec<Option<AttributeId>>,
+    large: HashMap<u64, Option<AttributeId>>,
+}
+
+impl Attributes {
+    const SMALL: u64 = 1 << 20;
+
+    #[inline]
+    fn id(&mut self, number: u64, context: &mut Context) -> AttributeId {
+        let slot = if number < Self::SMALL {
+            let index = number as usize;
+            if index >= self.small.len() {
+                self.small.resize(index + 1, None);
+            }
+            &mut self.small[index]
+        } else {
+            self.large.entry(number).or_default()
+        };
+        *slot.get_or_insert_with(|| context.add_attribute(itoa::Buffer::new().format(number)))
+    }
+}
+
+pub(super) fn in_numeric_order(context: Context) -> Context {
+    // The names have no leading zeros, so the shorter one is the smaller number.
+    let key = |attribute: &AttributeId| {
+        let name = context.attribute_name(*attribute);
+        (name.len(), name)
+    };
+    let mut order: Vec<_> = context.attributes().collect();
+    if order.iter().is_sorted_by_key(key) {
+        return context;
+    }
+    order.sort_unstable_by_key(key);
+    context.select_attributes(&order)
+}
