@@ -1,0 +1,37 @@
+//! What a failure looks like to the user.
+
+use std::io;
+use std::process::ExitCode;
+
+use concepta::Error;
+use concepta::io::{Cause, ReadError, WriteError};
+
+use crate::progress::tell;
+
+const WAYS_TO_SHRINK: &str = "
+  --min-support N|P%  keeps the concepts with at least that many objects
+  --top K             keeps the K best-supported concepts
+  --limit N           sets how many concepts are allowed
+  concepta concepts   lists or counts any number of them, without edges, in little memory";
+
+/// Explains the failure and gives the exit status. Wrong usage, status 2, never gets this far.
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    let (search, output) = match error.downcast_ref() {
+        Some(WriteError::Search(error)) => (Some(error), None),
+        Some(WriteError::Io(error)) => (None, Some(error)),
+        _ => (error.downcast_ref::<Error>(), error.downcast_ref::<io::Error>()),
+    };
+    // The reader of a pipe has seen all that it wants.
+    if output.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let advice = match (search, error.downcast_ref()) {
+        (Some(Error::TooManyConcepts { .. } | Error::OutOfMemory { .. }), _) => WAYS_TO_SHRINK,
+        (_, Some(ReadError { cause: Cause::UnknownFormat { .. }, .. })) => {
+            "\n  --format NAME  says which format it is"
+        }
+        _ => "",
+    };
+    tell(format_args!("error: {error:#}{advice}"));
+    ExitCode::FAILURE
+}

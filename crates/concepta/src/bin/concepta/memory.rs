@@ -1,0 +1,39 @@
+//! How much memory a lattice may take before the system would kill the process.
+
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Half of what the process can get. The rest is for the allocator's slack, for sorting and
+/// writing the lattice, and for other programs.
+pub fn budget() -> u64 {
+    let [available, cgroup] = match System::new() {
+        Ok(mut system) => [available(&mut system), cgroup_room(&mut system)],
+        Err(_) => [None, None],
+    };
+    [available, cgroup, resource_limit()].into_iter().flatten().min().unwrap_or(u64::MAX) / 2
+}
+
+fn available(system: &mut System) -> Option<u64> {
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // Zero means that the platform does not say.
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+}
+
+fn cgroup_room(system: &mut System) -> Option<u64> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+    let limits = system.process(pid)?.cgroup_limits().or_else(|| system.cgroup_limits())?;
+    // `free_memory` counts the page cache as used, though the kernel gives it up on demand.
+    Some(limits.total_memory.saturating_sub(limits.rss))
+}
+
+#[cfg(unix)]
+fn resource_limit() -> Option<u64> {
+    use rlimit::Resource;
+    [Resource::AS, Resource::DATA].iter().filter_map(|resource| resource.get_soft().ok()).min()
+}
+
+#[cfg(not(unix))]
+fn resource_limit() -> Option<u64> {
+    None
+}

@@ -1,0 +1,23 @@
+//! Formal Concept Analysis: the natural groups in a table, ordered as an exact concept lattice.
+//!
+//! ```
+//! use concepta::{Context, Lattice};
+//!
+//! let context = Context::from_rows([("duck", vec!["swims", "flies"]), ("carp", vec!["swims"])]);
+//! let lattice = Lattice::build(context).unwrap();
+//! assert!(lattice.top().unwrap().attribute_names().eq(["swims"]));
+//! ```
+//!
+//! A [`Context`] holds the objects and their attributes, and [`io::read`] gets one from a file.
+//! A [`Miner`] builds its [`Lattice`], whole or above a minimum support, or counts or streams the
+//! concepts without holding them. An [`io::Writer`] writes the results.
+//!
+//! The default feature `cli` is the `concepta` command. A library user can turn it off.
+
+pub use concepta_core::*;
+#[doc(inline)]
+pub use concepta_io as io;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -1,0 +1,100 @@
+//! Published data sets, and files from other FCA tools, against counts from other programs.
+//!
+//! The data is not in the repository. These tests run if it is in `../shared/data`, or where
+//! `CONCEPTA_TEST_DATA` points.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::harness::{BINARY, Folder, Outcome};
+
+const ALGORITHMS: [&str; 2] = ["batch", "addatom"];
+
+fn data(folder: &str) -> Option<PathBuf> {
+    if let Some(root) = env::var_os("CONCEPTA_TEST_DATA") {
+        return Some(Path::new(&root).join(folder));
+    }
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(folder);
+    if !path.exists() {
+        eprintln!("skipped: there is no {}", path.display());
+    }
+    path.exists().then_some(path)
+}
+
+fn run(arguments: &str, input: &Path) -> Outcome {
+    Outcome::of(Command::new(BINARY).args(arguments.split_whitespace()).arg(input))
+}
+
+fn build(algorithm: &str, input: &Path) -> [u64; 4] {
+    run(&format!("build --json --algorithm {algorithm}"), input).sizes()
+}
+
+#[test]
+fn files_from_other_tools() {
+    let Some(folder) = data("contexts") else { return };
+    let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let readable: Vec<_> = rows.filter(|row| matches!(row[1], "cxt" | "fimi")).collect();
+    assert!(!readable.is_empty());
+    for row in readable {
+        let path = folder.join(row[0]);
+        let number = |column: usize| row[column].parse::<u64>().unwrap();
+        assert_eq!(concepta::io::read(&path).unwrap().incidence_count(), number(4), "{}", row[0]);
+        for algorithm in ALGORITHMS {
+            assert_eq!(build(algorithm, &path), [2, 3, 5, 6].map(number), "{}", row[0]);
+        }
+    }
+}
+
+#[test]
+fn whole_lattices() {
+    let Some(folder) = data("bench") else { return };
+    for (name, concepts, edges) in [
+        ("mushroom.dat", 238_710, 1_370_991),
+        ("nursery.dat", 183_079, 1_133_755),
+        ("car.dat", 12_640, 60_506),
+        ("spect.dat", 21_550, 110_606),
+        ("rand100x50d25.dat", 5_827, 23_071),
+        ("rand1000x100d10.dat", 38_670, 163_265),
+        ("rand100x100d30.dat", 85_427, 412_148),
+        ("rand10000x100d05.dat", 67_282, 293_854),
+        ("contra18.dat", 262_144, 2_359_296),
+    ] {
+        let path = folder.join(name);
+        assert_eq!(run("concepts --count", &path).json(), concepts, "{name}");
+        for algorithm in ALGORITHMS {
+            assert_eq!(build(algorithm, &path)[2..], [concepts, edges], "{name} by {algorithm}");
+        }
+    }
+}
+
+#[test]
+fn parts_of_mushroom() {
+    let Some(path) = data("bench/mushroom.dat") else { return };
+    assert_eq!(run("build --json --min-support 800", &path).sizes(), [8_124, 119, 4_995, 19_189]);
+
+    let text = fs::read_to_string(path).unwrap();
+    let last: String = text.split_inclusive('\n').skip(8_124 - 1_000).collect();
+    let folder = Folder::with("last.dat", &last);
+    for algorithm in ALGORITHMS {
+        assert_eq!(build(algorithm, &folder.path("last.dat"))[2..], [27_716, 144_777]);
+    }
+}
+
+#[test]
+fn retail_is_wide_and_sparse() {
+    let Some(path) = data("bench/retail.dat") else { return };
+    assert_eq!(run("concepts --count", &path).json(), 2_183_309);
+    assert_eq!(run("build --json --min-support 10", &path).sizes()[2], 159_397);
+    let [batch, addatom] = ALGORITHMS.map(|algorithm| build(algorithm, &path));
+    assert_eq!(batch[..3], [88_162, 16_470, 2_183_309]);
+    assert_eq!(batch, addatom);
+}
+
+#[test]
+fn chess_is_refused_whole_and_counted_as_an_iceberg() {
+    let Some(path) = data("bench/chess.dat") else { return };
+    run("build", &path).assert_refused_for_size();
+    assert_eq!(run("concepts --count --min-support 1000", &path).json(), 4_445_374);
+}
