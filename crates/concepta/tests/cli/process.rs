@@ -105,6 +105,16 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn standard_output_on_a_full_disk_is_a_failure() {
+    let folder = Folder::with("a.dat", "1\n");
+    for arguments in ["build a.dat", "concepts a.dat"] {
+        let message = run_after(&folder, "exec >/dev/full", arguments).failure(1);
+        assert!(message.contains("cannot write to standard output"), "{message}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn too_little_memory_is_a_refusal_rather_than_a_crash() {
     let folder = endless();
     for algorithm in ["batch", "addatom"] {

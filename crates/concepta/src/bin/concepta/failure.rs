@@ -32,6 +32,9 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         }
         _ => "",
     };
-    tell(format_args!("error: {error:#}{advice}"));
+    // An error in writing a file comes wrapped in its name.
+    let is_stdout = output.is_some() && error.source().is_none();
+    let place = if is_stdout { "cannot write to standard output: " } else { "" };
+    tell(format_args!("error: {place}{error:#}{advice}"));
     ExitCode::FAILURE
 }

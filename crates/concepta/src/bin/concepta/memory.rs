@@ -30,7 +30,11 @@ fn cgroup_room(system: &mut System) -> Option<u64> {
 #[cfg(unix)]
 fn resource_limit() -> Option<u64> {
     use rlimit::Resource;
-    [Resource::AS, Resource::DATA].iter().filter_map(|resource| resource.get_soft().ok()).min()
+    // These limits also count code, stacks and what the allocator has mapped ahead of need.
+    const MAPPED: u64 = 80 << 20;
+    let limits = [Resource::AS, Resource::DATA].map(|resource| resource.get_soft().ok());
+    let limit = limits.into_iter().flatten().min()?;
+    Some(limit - MAPPED.min(limit / 8 * 7))
 }
 
 #[cfg(not(unix))]

@@ -56,9 +56,9 @@ impl Concepts {
             progress::hide();
             writeln!(stdout(), "{concepts}")?;
         } else if let Some(file) = file {
-            let concepts = timings.compute.add(|| {
-                file.write(|format, out| Ok(writer.concepts(&miner, &context, format, out)?))
-            })?;
+            let concepts = timings
+                .compute
+                .add(|| file.write(|format, out| writer.concepts(&miner, &context, format, out)))?;
             progress::hide();
             let sizes = Sizes::without_edges(&context, concepts);
             running.note(format_args!("Wrote {sizes} to {file}"));
