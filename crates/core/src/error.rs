@@ -16,6 +16,15 @@ pub enum Error {
         /// The budget in force.
         bytes: u64,
     },
+    /// A merge cannot tell which of several objects with one name another table means.
+    #[error("several objects of one table are named {name:?}, and another table has that name too")]
+    AmbiguousName {
+        /// The name.
+        name: String,
+    },
+    /// What was given to [`Lattice::restore`](crate::Lattice::restore) is not a lattice.
+    #[error("the saved concepts do not fit together: {0}")]
+    Inconsistent(&'static str),
     /// The progress hook asked to stop.
     #[error("cancelled")]
     Cancelled,

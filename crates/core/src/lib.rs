@@ -16,17 +16,18 @@ mod job;
 mod kernel;
 mod lattice;
 mod lists;
+mod merge;
 mod miner;
 mod search;
 mod size;
 #[cfg(test)]
 mod testing;
 
-pub use context::{Context, Origin};
+pub use context::{ClosedSet, Context, Origin};
 pub use edit::Changes;
 pub use error::{Error, Result};
 pub use id::{AttributeId, ConceptId, ObjectId};
 pub use job::Progress;
-pub use lattice::{Concept, Lattice};
+pub use lattice::{Concept, EaLattice, EaNode, HeldConcept, Lattice};
 pub use miner::{Algorithm, DEFAULT_LIMIT, Miner};
 pub use size::{MinSupport, Size};

@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
+use crate::edit::Compression;
 use crate::job::{Job, Resources};
 use crate::kernel::AnyKernel;
-use crate::search::{Count, Root, Supports, Tags, Visit, search, search_alone};
+use crate::search::{Count, Root, Supports, Tags, Visit, Visitor, search, search_alone};
 use crate::{AttributeId, Context, Lattice, MinSupport, Progress, Result, Size};
 
 /// The most concepts that a lattice may have unless [`Miner::limit`] says otherwise.
@@ -36,8 +37,8 @@ pub enum Algorithm {
 /// ```
 #[derive(Clone, Copy)]
 pub struct Miner<'a> {
-    algorithm: Algorithm,
-    size: Size,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) size: Size,
     limit: Option<u64>,
     resources: Resources<'a>,
 }
@@ -83,6 +84,11 @@ impl<'a> Miner<'a> {
         self
     }
 
+    /// Sets both `min_support` and `top`.
+    pub fn size(self, size: Size) -> Self {
+        Self { size, ..self }
+    }
+
     /// Fails on more than this many concepts. A lattice has [`DEFAULT_LIMIT`] by default; counting
     /// and streaming have none.
     pub fn limit(self, concepts: u64) -> Self {
@@ -119,10 +125,14 @@ impl<'a> Miner<'a> {
         let context = context.into();
         let resources = self.lattice_resources();
         let min_support = self.threshold(&context)?;
-        match self.algorithm {
-            Algorithm::AddAtom if min_support == 0 => Lattice::by_insertion(context, resources),
-            _ => Lattice::by_search(context, min_support, resources),
-        }
+        let mut lattice = match self.algorithm {
+            Algorithm::AddAtom => Lattice::by_insertion(context, min_support, resources)?,
+            Algorithm::Auto | Algorithm::Batch => {
+                Lattice::by_search(context, min_support, resources)?
+            }
+        };
+        lattice.compression = Compression::by_size(self.size, min_support);
+        Ok(lattice)
     }
 
     /// Counts the concepts, in memory independent of their number.
@@ -140,16 +150,17 @@ impl<'a> Miner<'a> {
         context: &Context,
         mut visit: impl FnMut(&[AttributeId], u32) -> ControlFlow<()>,
     ) -> Result<()> {
+        self.visit_all(context, &mut visit)
+    }
+
+    /// Not generic, so that the search is compiled once rather than for every caller.
+    fn visit_all(&self, context: &Context, visit: Visitor) -> Result<()> {
         let min_support = self.threshold(context)?;
         if let Some(limit) = self.limit {
             self.count_from(context, min_support, limit)?;
         }
         let (job, tags) = (Job::new(self.resources), Tags::new(context.attribute_count(), 0));
-        search_alone(
-            &job,
-            &Root::new(context, tags),
-            &mut Visit::new(min_support, tags, &mut visit),
-        );
+        search_alone(&job, &Root::new(context, tags), &mut Visit::new(min_support, tags, visit));
         job.outcome().map(drop)
     }
 
@@ -167,7 +178,7 @@ impl<'a> Miner<'a> {
     }
 
     /// The least support that `min_support` and `top` let through.
-    fn threshold(&self, context: &Context) -> Result<u32> {
+    pub(crate) fn threshold(&self, context: &Context) -> Result<u32> {
         let least = self.size.min_support.of(context.object_count());
         let Some(most) = self.size.top else { return Ok(least) };
         let (job, shared) = (Job::new(self.resources), AtomicU32::new(least));

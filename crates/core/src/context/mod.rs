@@ -1,17 +1,21 @@
 //! Formal contexts: objects, attributes, and which object has which attribute.
 
 mod columns;
+mod derive;
 mod objects;
 mod pool;
+mod union;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crate::{AttributeId, ObjectId};
 use columns::Columns;
+pub use derive::ClosedSet;
 use objects::Objects;
 pub use objects::Origin;
 use pool::Pool;
+pub(crate) use union::{Arrival, Unnamed};
 
 /// A formal context: objects, attributes, and which object has which attribute.
 ///
@@ -78,6 +82,38 @@ impl Context {
         self.objects.add(name, row)
     }
 
+    /// Adds an object with the identity that it had when it was saved.
+    pub fn restore_object(
+        &mut self,
+        origin: Origin,
+        name: &str,
+        attributes: &[AttributeId],
+    ) -> ObjectId {
+        let row = self.add_row(attributes);
+        self.objects.add_from(origin, name, row)
+    }
+
+    /// Removes an object. The others keep their ids, and a later object may take this one's.
+    ///
+    /// # Panics
+    /// If the object is not in the context.
+    pub fn remove_object(&mut self, object: ObjectId) {
+        self.columns.take();
+        self.rows.release(self.objects.remove(object));
+    }
+
+    /// Replaces an object's attributes.
+    pub fn set_object_intent(&mut self, object: ObjectId, attributes: &[AttributeId]) {
+        let row = self.add_row(attributes);
+        self.rows.release(self.objects.set_row(object, row));
+    }
+
+    /// Removes an attribute. The ids of the later ones move down by one.
+    pub fn remove_attribute(&mut self, attribute: AttributeId) {
+        let others: Vec<_> = self.attributes().filter(|&other| other != attribute).collect();
+        *self = self.select_attributes(&others);
+    }
+
     fn add_row(&mut self, attributes: &[AttributeId]) -> u32 {
         let row = self.normalised(attributes);
         self.columns.take();
@@ -105,6 +141,19 @@ impl Context {
 
     /// The same objects with only these attributes, in this order.
     pub fn select_attributes(&self, attributes: &[AttributeId]) -> Self {
+        let (mut selected, new_rows) = self.select_rows(attributes);
+        selected.objects = self.objects.with_rows(&new_rows);
+        selected
+    }
+
+    /// The distinct rows cut down to these rising attributes, which are numbered afresh. It serves
+    /// a search, and has no objects to list.
+    pub(crate) fn projected_rows(&self, attributes: &[AttributeId]) -> Self {
+        self.select_rows(attributes).0
+    }
+
+    /// A context of these attributes' rows, and the row that each of this one's became.
+    fn select_rows(&self, attributes: &[AttributeId]) -> (Self, Vec<u32>) {
         let mut selected = Self::new();
         let mut renumbered = vec![None; self.attribute_count()];
         for &attribute in attributes {
@@ -119,8 +168,7 @@ impl Context {
             row.sort_unstable();
             new_rows[id as usize] = selected.rows.add_many(&row, weight);
         }
-        selected.objects = self.objects.with_rows(&new_rows);
-        selected
+        (selected, new_rows)
     }
 
     /// The number of objects, duplicates counted.
@@ -171,6 +219,30 @@ impl Context {
         self.objects.name(object)
     }
 
+    /// Whether this id is one of the context's objects.
+    pub fn has_object(&self, object: ObjectId) -> bool {
+        self.objects.holds(object)
+    }
+
+    /// The objects whose [name](Self::object_name) this is. Names need not be distinct.
+    pub fn objects_named(&self, name: &str) -> Vec<ObjectId> {
+        let mut found = self.objects.named(name).to_vec();
+        if let Some(position) = name.parse::<u64>().ok().and_then(|number| number.checked_sub(1)) {
+            let at_position = self.objects.runs().filter_map(|(origin, first, len)| {
+                let offset =
+                    position.checked_sub(origin.position).filter(|&offset| offset < len.into())?;
+                Some(ObjectId(first.0 + offset as u32))
+            });
+            let unnamed =
+                |&object: &_| self.has_object(object) && self.given_name(object).is_none();
+            found.extend(
+                at_position.filter(unnamed).filter(|&object| self.object_name(object) == name),
+            );
+        }
+        found.sort_unstable();
+        found
+    }
+
     /// Where an object came from.
     pub fn origin(&self, object: ObjectId) -> Origin {
         self.objects.origin(object)
@@ -184,6 +256,11 @@ impl Context {
     /// Each distinct row once, with the number of objects that have it.
     pub fn distinct_rows(&self) -> impl Iterator<Item = (&[AttributeId], u32)> + Clone {
         self.rows.iter().map(|(_, row, weight)| (row, weight))
+    }
+
+    /// Whether some object has exactly these rising attributes.
+    pub(crate) fn has_row(&self, row: &[AttributeId]) -> bool {
+        self.rows.find(row).is_some()
     }
 
     /// The objects that have all of these attributes, rising.

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
 
 use crate::ObjectId;
 use crate::lists::Lists;
@@ -16,7 +19,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    fn advanced(self, steps: u32) -> Self {
+    pub(super) fn advanced(self, steps: u32) -> Self {
         Self { position: self.position + u64::from(steps), ..self }
     }
 }
@@ -56,6 +59,8 @@ pub(super) struct Objects {
     /// The first object of each run of consecutive origins.
     origins: BTreeMap<u32, Origin>,
     next: Next,
+    /// Made by the first look-up by name.
+    by_name: OnceLock<HashMap<Box<str>, Vec<ObjectId>>>,
 }
 
 impl Objects {
@@ -84,6 +89,57 @@ impl Objects {
         named.then(|| super::text(self.names.get(object.index()))).filter(|name| !name.is_empty())
     }
 
+    pub fn holds(&self, object: ObjectId) -> bool {
+        self.rows.get(object.index()).is_some_and(|&row| row != VACANT)
+    }
+
+    pub fn named(&self, name: &str) -> &[ObjectId] {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = HashMap::<Box<str>, Vec<_>>::default();
+            for object in self.iter() {
+                self.name(object)
+                    .inspect(|&name| by_name.entry(name.into()).or_default().push(object));
+            }
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The runs of consecutive origins: the first origin, the first object, and the length.
+    pub fn runs(&self) -> impl Iterator<Item = (Origin, ObjectId, u32)> {
+        let ends = self.origins.keys().skip(1).copied().chain([self.rows.len() as u32]);
+        self.origins
+            .iter()
+            .zip(ends)
+            .map(|((&first, &origin), end)| (origin, ObjectId(first), end - first))
+    }
+
+    /// Gives an object another row, and returns the one that it had.
+    pub fn set_row(&mut self, object: ObjectId, row: u32) -> u32 {
+        let old = self.row(object);
+        self.rows[object.index()] = row;
+        old
+    }
+
+    /// Removes an object, and returns its row.
+    pub fn remove(&mut self, object: ObjectId) -> u32 {
+        let row = self.set_row(object, VACANT);
+        self.vacant.push(object);
+        if object.index() < self.names.len() {
+            let name = super::text(self.names.get(object.index()));
+            if let Some(by_name) = self.by_name.get_mut()
+                && let Some(namesakes) = by_name.get_mut(name)
+            {
+                namesakes.retain(|&namesake| namesake != object);
+                if namesakes.is_empty() {
+                    by_name.remove(name);
+                }
+            }
+            self.names.clear(object.index());
+        }
+        row
+    }
+
     pub fn origin(&self, object: ObjectId) -> Origin {
         let run = self.origins.range(..=object.0).next_back();
         let (first, origin) = run.expect("every object is in a run");
@@ -104,9 +160,12 @@ impl Objects {
         self.rows[object.index()] = row;
         if !name.is_empty() {
             self.names.set(object.index(), name.bytes());
+            if let Some(by_name) = self.by_name.get_mut() {
+                by_name.entry(name.into()).or_default().push(object);
+            }
         }
         self.set_origin(object, origin);
-        self.next.0.position = self.next.0.position.max(origin.position + 1);
+        self.next.0.position = self.next.0.position.max(origin.position.saturating_add(1));
         object
     }
 

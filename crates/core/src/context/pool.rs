@@ -60,6 +60,18 @@ impl<T: Copy + Default + Eq + Hash> Pool<T> {
         id
     }
 
+    /// Ends one use of a value, and frees its slot if that was the last.
+    pub fn release(&mut self, id: u32) {
+        self.uses[id as usize] -= 1;
+        if self.uses[id as usize] == 0 {
+            let entry =
+                self.index.find_entry(spread(self.hash(self.get(id))), |&(held, _)| held == id);
+            entry.expect("a value in use is indexed").remove();
+            self.values.clear(id as usize);
+            self.vacant.push(id);
+        }
+    }
+
     #[inline]
     pub fn get(&self, id: u32) -> &[T] {
         self.values.get(id as usize)

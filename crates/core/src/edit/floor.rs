@@ -7,13 +7,14 @@
 use super::add_atom::Maximal;
 use super::lenses::RowLens;
 use crate::lattice::covers::Edges;
+use crate::lattice::intents::Intent;
 use crate::lattice::nodes::Nodes;
 use crate::{AttributeId, ConceptId};
 
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Floor {
+pub(crate) struct Floor {
     /// If there is a bottom, in the order of its upper covers.
     members: Vec<ConceptId>,
     /// Each concept's place in `members`, or `ABSENT`.
@@ -82,8 +83,24 @@ impl Floor {
         self.holders.get(attribute.index()).map_or(&[], Vec::as_slice)
     }
 
+    /// A member that has all of these attributes.
+    pub fn containing(&self, nodes: &Nodes, intent: Intent) -> Option<ConceptId> {
+        let rarest = intent
+            .iter()
+            .map(|attribute| self.holders(attribute))
+            .min_by_key(|holders| holders.len());
+        let fits =
+            |&member: &ConceptId| self.holds(member) && intent.is_subset(nodes.intents.get(member));
+        rarest.unwrap_or(&self.members).iter().copied().find(fits)
+    }
+
     /// The members whose cuts by a row are maximal.
-    pub fn nearest<L: RowLens>(&self, nodes: &Nodes, lens: &L, row: &[AttributeId]) -> Maximal<L> {
+    pub(super) fn nearest<L: RowLens>(
+        &self,
+        nodes: &Nodes,
+        lens: &L,
+        row: &[AttributeId],
+    ) -> Maximal<L> {
         let mut nearest = Maximal::<L>(Vec::new());
         self.members.first().inspect(|&&any| nearest.offer(any, lens.cut(nodes, any)));
         let mut attributes = row.to_vec();

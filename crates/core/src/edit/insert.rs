@@ -2,89 +2,96 @@
 
 use std::sync::Arc;
 
+use super::Changes;
 use super::add_atom::AddAtom;
 use super::lenses::{ManyWords, Projected, RowLens, Words};
-use super::{Changes, Floor};
 use crate::job::{Job, Resources};
 use crate::lattice::covers::{Covers, Way};
 use crate::lattice::intents::Intents;
 use crate::lattice::nodes::Nodes;
 use crate::lists::Lists;
-use crate::{AttributeId, Context, Lattice, ObjectId, Progress, Result};
+use crate::{AttributeId, Context, Lattice, Progress, Result};
 
 impl Lattice {
-    /// Inserts an object by AddAtom. An empty name means that it has none, and attributes that
-    /// were never seen before are added.
-    pub fn insert(
-        &mut self,
-        name: &str,
-        attributes: impl IntoIterator<Item: AsRef<str>>,
-    ) -> (ObjectId, Changes) {
-        let known = self.context.attribute_count();
-        let context = Arc::make_mut(&mut self.context);
-        let row = context.add_attributes(attributes);
-        let object = context.add_object(name, &row);
-        let mut changes = Changes::default();
-        self.admit_attributes(known);
-        let context = Arc::clone(&self.context);
-        self.add_row(context.object_intent(object), &mut changes);
-        (object, changes)
-    }
-
-    /// Builds a lattice one object at a time.
-    pub(crate) fn by_insertion(context: Arc<Context>, resources: Resources) -> Result<Self> {
+    /// Builds a lattice one object at a time, down to this support.
+    pub(crate) fn by_insertion(
+        context: Arc<Context>,
+        min_support: u32,
+        resources: Resources,
+    ) -> Result<Self> {
         let mut nodes = Nodes::new(Vec::new(), Intents::suiting(&context));
         let only = nodes.add(0);
         nodes.intents.set(only, context.attributes());
         let mut covers = Lists::default();
         covers.grow(1);
-        let mut lattice = Self {
-            context: Arc::clone(&context),
-            nodes,
-            covers: Covers::new(Way::Up, covers, 0),
-            top: Some(only),
-            bottom: Some(only),
-            min_support: 0,
-            editor: Default::default(),
-        };
+        let mut lattice =
+            Self::from_parts(Arc::clone(&context), nodes, Covers::new(Way::Up, covers, 0));
+        lattice.find_ends();
+
         let (job, mut changes) = (Job::new(resources), Changes::default());
-        let mut objects = context.objects();
-        for inserted in 0.. {
-            let progress = Progress { concepts: lattice.len() as u64, objects: Some(inserted) };
-            // One insertion can double the lattice.
-            match objects.next().filter(|_| true) {
-                Some(object) if job.report(progress, 2 * lattice.bytes() as u64) => {
-                    changes.clear();
-                    lattice.add_row(context.object_intent(object), &mut changes);
-                }
-                _ => {
-                    job.report(progress, 0);
-                    break;
-                }
+        let mut touched = 0;
+        for (inserted, object) in (1..).zip(context.objects()) {
+            changes.clear();
+            lattice.add_row(context.object_intent(object), &mut changes);
+            // A concept can go once all the remaining objects could not lift it to the threshold.
+            // Looking for such takes a pass over the lattice, so it waits for as much other work.
+            touched += 1 + changes.changed.len() + changes.born.len();
+            let remaining = context.object_count() as u32 - inserted;
+            if min_support > remaining && (touched > lattice.slots() || remaining == 0) {
+                lattice.trim(min_support - remaining).finish(&mut lattice.nodes);
+                touched = 0;
             }
+            if !lattice.report(&job, inserted.into()) {
+                break;
+            }
+        }
+        if context.object_count() == 0 {
+            lattice.trim(min_support).finish(&mut lattice.nodes);
+            lattice.report(&job, 0);
         }
         job.outcome().map(|_| lattice)
     }
 
-    /// Takes in the context's attributes from `first` on, which no object has yet.
-    fn admit_attributes(&mut self, first: usize) {
+    /// Tells a job how far a series of insertions has come, and whether it may go on.
+    pub(crate) fn report(&self, job: &Job, inserted: u64) -> bool {
+        // The next insertion can double the lattice.
+        job.report(
+            Progress { concepts: self.len() as u64, objects: Some(inserted) },
+            2 * self.bytes() as u64,
+        )
+    }
+
+    /// Lets `add` give the context attributes that no object has yet, and takes them in.
+    pub(crate) fn with_new_attributes<R>(
+        &mut self,
+        changes: &mut Changes,
+        add: impl FnOnce(&mut Context) -> R,
+    ) -> R {
+        let known = self.context.attribute_count();
+        let result = add(self.context_mut());
         self.nodes.intents.widen(&self.context);
-        let Some(bottom) = self.bottom.filter(|_| first < self.context.attribute_count()) else {
-            return;
+        let Some(bottom) = self.bottom.filter(|_| known < self.context.attribute_count()) else {
+            return result;
         };
+        let mut step = Changes::default();
         if self.nodes.support(bottom) == 0 {
             self.context
                 .attributes()
-                .skip(first)
+                .skip(known)
                 .for_each(|new| self.nodes.intents.push(bottom, new));
+            step.changed.push(bottom);
         } else {
             let below = self.nodes.add(0);
             self.nodes.intents.set(below, self.context.attributes());
             let mut edges = self.covers.edit(Way::Up);
             edges.admit(below);
             edges.link(below, bottom);
-            (self.bottom, self.editor.floor) = (Some(below), None);
+            self.bottom = Some(below);
+            self.editor.floor.take();
+            step.born.push(below);
         }
+        changes.absorb(step);
+        result
     }
 
     /// Takes in one more object with this row, through the lens that suits the intents.
@@ -110,8 +117,8 @@ impl Lattice {
     }
 
     fn add_through<L: RowLens>(&mut self, lens: L, row: &[AttributeId], changes: &mut Changes) {
-        self.index_floor();
-        let floor = self.editor.floor.as_mut().expect("it was just made");
+        self.floor();
+        let floor = self.editor.floor.get_mut().expect("it was just made");
         let whole = lens.cut_of(row.iter().copied());
         let nearest = floor.nearest(&self.nodes, &lens, row).0;
         let meets = self.editor.marks.reset(self.nodes.supports.len());
@@ -148,19 +155,5 @@ impl Lattice {
         }
         self.top = add.connect(connected).or(self.top);
         changes.changed.iter().for_each(|concept| self.nodes.supports[concept.index()] += 1);
-    }
-
-    pub(super) fn index_floor(&mut self) {
-        if self.editor.floor.is_none() {
-            self.editor.floor = Some(match self.bottom {
-                Some(bottom) => {
-                    Floor::new(&self.nodes, self.covers.of(bottom, Way::Up).iter().copied())
-                }
-                None => {
-                    let lowest = |&id: &_| self.covers.of(id, Way::Down).is_empty();
-                    Floor::new(&self.nodes, self.nodes.ids().filter(lowest))
-                }
-            });
-        }
     }
 }

@@ -133,7 +133,7 @@ impl Places for Vec<u64> {
     }
 }
 
-/// For intents that are lists: a cut is a set of places in the object's row.
+/// For intents of any form, and the quickest for lists: a cut is a set of places in the object's row.
 pub(super) struct Projected<'a, P> {
     row: &'a [AttributeId],
     /// Each attribute's place in the row, from 1. All zero again once the lens is dropped.
@@ -161,7 +161,7 @@ impl<P: Places> Lens for Projected<'_, P> {
     fn cut(&self, nodes: &Nodes, concept: ConceptId) -> P {
         match nodes.intents.get(concept) {
             Intent::List(intent) => self.cut_of(intent.iter().copied()),
-            Intent::Bits(_) => unreachable!("this lens is chosen for lists"),
+            intent => self.cut_of(intent.iter()),
         }
     }
 

@@ -28,13 +28,13 @@ impl Lattice {
             if let Some((nodes, covers)) =
                 attempt(&context, min_support, tags, &Job::new(resources))?
             {
-                return Ok(Self::from_parts(context, nodes, covers, min_support));
+                return Ok(Self::from_search(context, nodes, covers));
             }
         }
         unreachable!("some seed gives distinct keys")
     }
 
-    fn from_parts(context: Arc<Context>, nodes: Nodes, covers: Covers, min_support: u32) -> Self {
+    fn from_search(context: Arc<Context>, nodes: Nodes, covers: Covers) -> Self {
         // The search starts at the top, and ends at the bottom if it gets there.
         let (top, last) = match nodes.len() {
             0 => (None, None),
@@ -42,7 +42,7 @@ impl Lattice {
         };
         let bottom =
             last.filter(|&last| nodes.intents.get(last).len() == context.attribute_count());
-        Self { context, nodes, covers, top, bottom, min_support, editor: Default::default() }
+        Self { top, bottom, ..Self::from_parts(context, nodes, covers) }
     }
 }
 

@@ -56,6 +56,25 @@ impl Covers {
         self.lists.iter().filter_map(OnceLock::get).map(Lists::bytes).sum()
     }
 
+    /// Removes all edges of a downward-closed set of concepts, in one pass over each list that
+    /// loses any.
+    pub fn detach(&mut self, concepts: &[ConceptId], is_among: impl Fn(ConceptId) -> bool) {
+        let Edges { ahead, behind, count } = self.edit(Way::Up);
+        if let Some(behind) = behind {
+            let mut is_bereft = vec![false; behind.len()];
+            for cover in concepts.iter().flat_map(|concept| ahead.get(concept.index())) {
+                if !std::mem::replace(&mut is_bereft[cover.index()], true) {
+                    behind.retain(cover.index(), |lower| !is_among(*lower));
+                }
+            }
+            concepts.iter().for_each(|concept| behind.clear(concept.index()));
+        }
+        for concept in concepts {
+            *count -= ahead.get(concept.index()).len();
+            ahead.clear(concept.index());
+        }
+    }
+
     /// The edges, for an edit that travels this way.
     pub fn edit(&mut self, way: Way) -> Edges<'_> {
         self.toward(way);
@@ -110,6 +129,17 @@ impl Edges<'_> {
     pub fn unlink(&mut self, from: ConceptId, to: ConceptId) {
         let place = self.ahead(from).iter().position(|&cover| cover == to);
         self.unlink_at(from, place.expect("the edge exists"));
+    }
+
+    /// Removes all edges ahead of a concept.
+    #[inline]
+    pub fn unlink_all(&mut self, from: ConceptId) {
+        let covers = self.ahead.get(from.index());
+        if let Some(behind) = &mut self.behind {
+            covers.iter().for_each(|to| behind.remove(to.index(), from));
+        }
+        *self.count -= covers.len();
+        self.ahead.clear(from.index());
     }
 
     /// Removes the edge at this place among those ahead. The last of them takes its place.

@@ -101,6 +101,26 @@ impl Intents {
         }
     }
 
+    /// Takes an attribute out of a concept's intent, and moves the later ones down by one.
+    pub fn close_gap(&mut self, concept: ConceptId, attribute: AttributeId) {
+        match self {
+            Self::Bits { stride, words } => {
+                let words = &mut Self::words_mut(words, *stride, concept)[attribute.index() / 64..];
+                let mut staying = bits::lowest(attribute.index() % 64);
+                for word in 0..words.len() {
+                    let moved = words[word] >> 1 | words.get(word + 1).map_or(0, |next| next << 63);
+                    words[word] = words[word] & staying | moved & !staying;
+                    staying = 0;
+                }
+            }
+            Self::Lists(lists) => lists.retain(concept.index(), |held| {
+                let stays = *held != attribute;
+                held.0 -= u32::from(*held > attribute);
+                stays
+            }),
+        }
+    }
+
     /// Calls `with` on rising attributes, put in the form of these intents.
     pub fn encoded<R>(&self, attributes: &[AttributeId], with: impl FnOnce(Intent) -> R) -> R {
         match self {

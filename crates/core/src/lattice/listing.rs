@@ -20,7 +20,11 @@ impl Lattice {
     /// All concepts by falling support, then intent: an order that does not depend on how the
     /// lattice was made. Each concept comes after its upper covers.
     pub fn listing(&self) -> Vec<ConceptId> {
-        let mut ranks: Vec<_> = self.nodes.ids().map(|id| self.rank(id)).collect();
+        self.in_listing_order(self.nodes.ids())
+    }
+
+    pub(crate) fn in_listing_order(&self, ids: impl Iterator<Item = ConceptId>) -> Vec<ConceptId> {
+        let mut ranks: Vec<_> = ids.map(|id| self.rank(id)).collect();
         if ranks.len() < PARALLEL_SORT {
             ranks.sort_unstable_by(|a, b| self.rank_order(a, b));
         } else {
@@ -35,10 +39,10 @@ impl Lattice {
             self.nodes.ids().map(|id| Reverse(self.nodes.support(id))).collect();
         let least =
             if count < supports.len() { supports.select_nth_unstable(count).1.0 } else { 0 };
-        let contenders = self.nodes.ids().filter(|&id| self.nodes.support(id) >= least);
-        let mut ranks: Vec<_> = contenders.map(|id| self.rank(id)).collect();
-        ranks.sort_unstable_by(|a, b| self.rank_order(a, b));
-        ranks.into_iter().take(count).map(|rank| rank.id).collect()
+        let mut best =
+            self.in_listing_order(self.nodes.ids().filter(|&id| self.nodes.support(id) >= least));
+        best.truncate(count);
+        best
     }
 
     fn rank(&self, id: ConceptId) -> Rank {

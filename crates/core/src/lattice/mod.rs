@@ -4,19 +4,24 @@ mod assemble;
 mod collect;
 mod concept;
 pub(crate) mod covers;
+mod ea;
 pub(crate) mod intents;
 mod key_table;
 mod listing;
+mod navigate;
 pub(crate) mod nodes;
+mod restore;
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::edit::Editor;
+use crate::edit::{Compression, Editor};
 use crate::{ConceptId, Context, Miner, Result};
 pub use concept::Concept;
 use covers::Covers;
+pub use ea::{EaLattice, EaNode};
 use nodes::Nodes;
+pub use restore::HeldConcept;
 
 /// The concepts of a context with their supports and edges, or the upper part of them.
 ///
@@ -39,11 +44,24 @@ pub struct Lattice {
     pub(crate) top: Option<ConceptId>,
     /// Present if and only if the lattice is whole.
     pub(crate) bottom: Option<ConceptId>,
-    pub(crate) min_support: u32,
+    pub(crate) compression: Compression,
     pub(crate) editor: Editor,
 }
 
 impl Lattice {
+    /// A lattice of these concepts and edges, with no criterion.
+    pub(crate) fn from_parts(context: Arc<Context>, nodes: Nodes, covers: Covers) -> Self {
+        let (compression, editor) = Default::default();
+        Self { context, nodes, covers, top: None, bottom: None, compression, editor }
+    }
+
+    /// Finds the top and the bottom among all concepts.
+    pub(crate) fn find_ends(&mut self) {
+        let len = |&id: &ConceptId| self.nodes.intents.get(id).len();
+        self.top = self.nodes.ids().min_by_key(len);
+        self.bottom = self.nodes.ids().find(|id| len(id) == self.context.attribute_count());
+    }
+
     /// The whole lattice of a context. [`Miner`] has the options.
     pub fn build(context: impl Into<Arc<Context>>) -> Result<Self> {
         Miner::new().lattice(context)
@@ -71,7 +89,7 @@ impl Lattice {
 
     /// The support threshold in force, or 0 if there is none.
     pub fn min_support(&self) -> u32 {
-        self.min_support
+        self.compression.threshold
     }
 
     /// One more than the greatest concept id in use: the length of an array indexed by them.

@@ -11,15 +11,16 @@ pub(crate) struct Nodes {
     pub supports: Vec<u32>,
     pub intents: Intents,
     vacant: Vec<ConceptId>,
+    retired: usize,
 }
 
 impl Nodes {
     pub fn new(supports: Vec<u32>, intents: Intents) -> Self {
-        Self { supports, intents, vacant: Vec::new() }
+        Self { supports, intents, vacant: Vec::new(), retired: 0 }
     }
 
     pub fn len(&self) -> usize {
-        self.supports.len() - self.vacant.len()
+        self.supports.len() - self.vacant.len() - self.retired
     }
 
     pub fn holds(&self, concept: ConceptId) -> bool {
@@ -47,8 +48,16 @@ impl Nodes {
         concept
     }
 
-    pub fn remove(&mut self, concept: ConceptId) {
+    /// Removes a concept, but keeps its intent readable and its slot unused until [`Self::release`].
+    #[inline]
+    pub fn retire(&mut self, concept: ConceptId) {
         self.supports[concept.index()] = VACANT;
+        self.retired += 1;
+    }
+
+    #[inline]
+    pub fn release(&mut self, concept: ConceptId) {
+        self.retired -= 1;
         if let Intents::Lists(lists) = &mut self.intents {
             lists.clear(concept.index());
         }

@@ -26,5 +26,5 @@ mod word;
 
 pub(crate) use root::Root;
 pub(crate) use schedule::{search, search_alone};
-pub(crate) use sink::{Count, Found, Sink, Supports, Visit};
+pub(crate) use sink::{Count, Found, Sink, Supports, Visit, Visitor};
 pub(crate) use tags::Tags;

@@ -42,7 +42,7 @@ impl<'a> Root<'a> {
         Self {
             intents: by_length.items().iter().map(|&(intent, _)| intent).collect(),
             heaviest: rows.iter().map(|row| row.weight).max().unwrap_or(0),
-            objects: context.object_count() as u32,
+            objects: rows.iter().map(|row| row.weight).sum(),
             bottom_key: key(tags.iter().copied()),
             rows,
             tags,

@@ -62,21 +62,19 @@ impl Sink for Count {
     fn concept(&mut self, _: Found) {}
 }
 
+pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[AttributeId], u32) -> ControlFlow<()>;
+
 /// Hands each concept to a function.
 pub(crate) struct Visit<'a> {
     min_support: u32,
     tags: Tags,
     intent: Vec<AttributeId>,
     flow: ControlFlow<()>,
-    visit: &'a mut dyn FnMut(&[AttributeId], u32) -> ControlFlow<()>,
+    visit: Visitor<'a>,
 }
 
 impl<'a> Visit<'a> {
-    pub fn new(
-        min_support: u32,
-        tags: Tags,
-        visit: &'a mut dyn FnMut(&[AttributeId], u32) -> ControlFlow<()>,
-    ) -> Self {
+    pub fn new(min_support: u32, tags: Tags, visit: Visitor<'a>) -> Self {
         Self { min_support, tags, intent: Vec::new(), flow: ControlFlow::Continue(()), visit }
     }
 }

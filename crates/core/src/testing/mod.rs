@@ -1,6 +1,9 @@
 //! Property tests against an oracle, and what they share.
 
 mod building;
+mod editing;
+mod merging;
+mod navigating;
 mod oracle;
 mod tables;
 
@@ -18,7 +21,7 @@ pub fn seeded(cases: u32) -> Config {
             RngSeed::Fixed(1)
         },
         failure_persistence: None,
-        max_shrink_iters: 400,
+        max_shrink_iters: 3000,
         ..from_environment
     }
 }
