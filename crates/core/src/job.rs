@@ -72,7 +72,12 @@ impl<'a> Job<'a> {
         Some(pool.as_ref()?.install(work))
     }
 
-    /// Works on each part while the job runs: in parallel if it was large enough to start threads.
+    /// Whether the job was large enough to start threads.
+    pub fn has_threads(&self) -> bool {
+        self.pool.get().is_some()
+    }
+
+    /// Works on each part while the job runs: in parallel, if it has threads.
     pub fn for_each<T: Send>(&self, parts: Vec<T>, work: impl Fn(T) + Send + Sync) {
         let work = |part| {
             if self.found(0, 0) {

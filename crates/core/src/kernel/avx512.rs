@@ -60,6 +60,8 @@ impl Kernel for Avx512 {
         fn count_ones(a: __m512i) -> __m512i { _mm512_popcnt_epi64(a) }
         fn equal(a: __m512i, b: __m512i) -> u8 { _mm512_cmpeq_epi64_mask(a, b) }
         fn greater(a: __m512i, b: __m512i) -> u8 { _mm512_cmpgt_epi64_mask(a, b) }
+        fn max(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epi64(a, b) }
+        fn greatest(lanes: __m512i) -> u64 { _mm512_reduce_max_epi64(lanes) as u64 }
         fn select(mask: u8, chosen: __m512i, other: __m512i) -> __m512i {
             _mm512_mask_blend_epi64(mask, other, chosen)
         }

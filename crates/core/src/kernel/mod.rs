@@ -64,6 +64,26 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         self.equal(a, self.splat(0))
     }
 
+    /// For values below 2^63.
+    #[inline(always)]
+    fn max(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes {
+        self.select(self.greater(a, b), a, b)
+    }
+
+    /// The greatest lane, for values below 2^63.
+    #[inline(always)]
+    fn greatest(self, lanes: Self::Lanes) -> u64 {
+        self.store(lanes).into_iter().fold(0, u64::max)
+    }
+
+    /// Writes the chosen lanes to the front of `to`, and may overwrite the rest of a block.
+    #[inline(always)]
+    fn put(self, to: &mut [u64], lanes: Self::Lanes, chosen: u8) {
+        let to: &mut Block = to.first_chunk_mut().expect("there is room for a block");
+        // SAFETY: the two types have one layout, and `write_chosen` writes only initialised words.
+        self.write_chosen(lanes, chosen, unsafe { &mut *std::ptr::from_mut(to).cast() });
+    }
+
     /// Appends the chosen lanes, without a branch on which they are.
     #[inline(always)]
     fn append(self, list: &mut Vec<u64>, lanes: Self::Lanes, chosen: u8) {

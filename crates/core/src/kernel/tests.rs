@@ -16,6 +16,8 @@ fn results<K: Kernel>(k: K, a: Block, b: Block, places: u32) -> (Vec<Block>, [u8
         k.shift_left(a, places),
         k.count_ones(a),
         k.select(larger, a, k.splat(7)),
+        k.max(k.count_ones(a), k.count_ones(b)),
+        k.splat(k.greatest(k.count_ones(a))),
     ];
     let masks = [k.equal(a, b), larger, k.is_zero(a)];
     (lanes.iter().map(|&lanes| k.store(lanes)).collect(), masks.map(|mask| k.bits(mask)))

@@ -88,7 +88,7 @@ fn attempt(
     let len = job.outcome()? as usize;
     let chunks: Vec<_> = sinks.into_iter().flat_map(Collect::into_chunks).collect();
 
-    let (table, distinct) = (KeyTable::new(len), AtomicBool::new(true));
+    let (table, distinct) = (KeyTable::new(len, job.has_threads()), AtomicBool::new(true));
     let mut next = 0;
     let numbered = chunks.iter().map(|chunk| {
         next += chunk.concepts.len();

@@ -3,17 +3,19 @@
 //! Word `w` of column `c` lies at `w * stride + c`, so that one vector operation works on the same
 //! rows of eight columns, and a table of one word is already a [`Word`](super::word::Word) table.
 
-use super::Root;
-use super::walk::{PLACES, Reached};
-use super::word::lanes_before;
+use super::covers::{self, Columns};
+use super::lanes::{blocks, lanes_before, places, viable};
+use super::walk::{Reached, Wanted};
+use super::word::union;
 use crate::bits;
-use crate::kernel::{Block, Kernel, LANES};
+use crate::kernel::{Kernel, LANES};
 
 /// The rows of a table.
 #[derive(Clone, Default)]
 pub(super) struct Rows {
-    /// Their places in the [`Root`]. Left out once no single row can be a concept.
-    pub ids: Vec<u32>,
+    /// Their places in the [`Root`], padded to whole blocks. Left out once no single row can be a
+    /// concept.
+    pub ids: Vec<u64>,
     /// Their weights less one, in binary: bit `b` of 64 rows' values lies at `w * depth + b`.
     pub planes: Vec<u64>,
     pub depth: usize,
@@ -32,7 +34,7 @@ impl Rows {
 #[derive(Clone, Default)]
 pub(super) struct Dense {
     pub cells: Vec<u64>,
-    /// One for each column, barred ones first, padded to `stride`.
+    /// One for each column, barred ones first, padded to the stride.
     pub tags: Vec<u64>,
     /// Each column's number of rows, padded likewise.
     pub sizes: Vec<u64>,
@@ -42,17 +44,25 @@ pub(super) struct Dense {
     pub rows: Rows,
 }
 
+/// Some rows of one word of a table.
+#[derive(Clone, Copy, Default)]
+struct Part {
+    word: u32,
+    /// The weight plane that the rows come from, if they do.
+    plane: u32,
+    mask: u64,
+}
+
 /// Space that [`Dense::descend`] reuses.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// The extent's words that are not zero, each with its index.
-    extent: Vec<(usize, u64)>,
-    /// Likewise for the extent's share of each weight plane, with the plane's number.
-    weights: Vec<(usize, u64, u32)>,
+    /// The extent's words that are not zero.
+    extent: Vec<Part>,
+    /// Likewise for the extent's share of each weight plane.
+    weights: Vec<Part>,
     /// The columns that the child keeps: the size in the high half, the index in the low.
     barred: Vec<u64>,
     open: Vec<u64>,
-    sources: Vec<usize>,
 }
 
 impl Dense {
@@ -66,248 +76,259 @@ impl Dense {
         self.height.div_ceil(64)
     }
 
+    /// Makes this an empty table of the `kept` columns of one with these tags.
     #[inline(always)]
-    fn block(&self, word: usize, block: usize) -> &Block {
-        &self.cells.as_chunks().0[word * (self.stride() / LANES) + block]
-    }
-
-    /// Makes this an empty table with these columns, given as tag and size.
-    #[inline(always)]
-    pub fn reset(
-        &mut self,
-        height: usize,
-        barred: usize,
-        columns: impl Iterator<Item = (u64, u64)>,
-    ) {
-        self.tags.clear();
-        self.sizes.clear();
-        for (tag, size) in columns {
-            self.tags.push(tag);
-            self.sizes.push(size);
-        }
-        (self.height, self.barred, self.columns) = (height, barred, self.tags.len());
+    pub fn reset(&mut self, height: usize, barred: usize, kept: &[u64], tags: &[u64]) {
+        (self.height, self.barred, self.columns) = (height, barred, kept.len());
         let stride = self.columns.next_multiple_of(LANES);
+        self.tags.clear();
+        self.tags.extend(kept.iter().map(|&entry| tags[entry as u32 as usize]));
         self.tags.resize(stride, 0);
+        self.sizes.clear();
+        self.sizes.extend(kept.iter().map(|&entry| entry >> 32));
         self.sizes.resize(stride, 0);
         self.cells.clear();
         self.cells.resize(stride * self.words(), 0);
     }
 
     /// Fills `child` with the table of the concept that `column` leads to, and appends to `intent`
-    /// what that concept adds. Without `edges`, a table with no open column is not made.
-    #[inline(always)]
+    /// what that concept adds, unless an earlier column contains this one.
+    #[inline(never)]
     pub fn descend<K: Kernel>(
         &self,
         k: K,
         column: usize,
-        (root, min_support, edges): (&Root, u32, bool),
+        wanted: Wanted,
         scratch: &mut Scratch,
         intent: &mut Vec<u64>,
         child: &mut Self,
-    ) -> Reached {
-        let support = self.take_extent(column, scratch);
-        let height = self.sizes[column];
-        let atoms = root.has_atoms(min_support);
-        let (word, mask) = scratch.extent[0];
-        let first = atoms.then(|| self.rows.ids[word * 64 + mask.trailing_zeros() as usize]);
-
-        scratch.barred.clear();
-        scratch.open.clear();
-        let middle = column / LANES;
-        for block in middle..self.stride() / LANES {
-            self.sift(k, block, column, min_support, scratch, intent);
-        }
-        if !edges && scratch.open.is_empty() {
-            return Reached { support, first, has_table: false };
-        }
-        for block in 0..middle {
-            self.sift(k, block, column, min_support, scratch, intent);
-        }
-
-        // Small columns first: they get the most open columns, on the fewest rows.
-        scratch.open.sort_unstable();
-        let kept = scratch.barred.iter().chain(&scratch.open);
-        scratch.sources.clear();
-        scratch.sources.extend(kept.clone().map(|&entry| entry as u32 as usize));
-        let columns = kept.map(|&entry| (self.tags[entry as u32 as usize], entry >> 32));
-        child.reset(height as usize, scratch.barred.len(), columns);
-        let stride = child.stride();
-        pack(k, (&self.cells, self.stride()), scratch, (&mut child.cells, stride));
-
-        let depth = scratch.weights.iter().map(|&(.., bit)| bit as usize + 1).max().unwrap_or(0);
-        child.rows.depth = depth;
-        child.rows.planes.clear();
-        if depth > 0 {
-            child.rows.planes.resize(depth * child.words(), 0);
-            scratch.sources.clear();
-            scratch.sources.extend(0..depth);
-            pack(k, (&self.rows.planes, self.rows.depth), scratch, (&mut child.rows.planes, depth));
-        }
-        child.rows.ids.clear();
-        if atoms {
-            for &(word, mask) in &scratch.extent {
-                let ids = &self.rows.ids[word * 64..];
-                child.rows.ids.extend(bits::ones_of(mask).map(|row| ids[row]));
-            }
-        }
-        Reached { support, first, has_table: true }
+    ) -> Option<Reached> {
+        k.run(
+            #[inline(always)]
+            || {
+                let support = self.take_extent(column, scratch);
+                self.sift(k, column, wanted.min_support, scratch, intent)?;
+                let Part { word, mask, .. } = scratch.extent[0];
+                let atoms = wanted.root.has_atoms(wanted.min_support);
+                let first = atoms.then(|| {
+                    self.rows.ids[word as usize * 64 + mask.trailing_zeros() as usize] as u32
+                });
+                let has_table = wanted.edges || !scratch.open.is_empty();
+                if has_table {
+                    if !wanted.edges {
+                        self.drop_idle_barred(scratch);
+                    }
+                    self.fill(k, self.sizes[column] as usize, atoms, scratch, child);
+                }
+                Some(Reached { support, first, has_table })
+            },
+        )
     }
 
     /// Notes a column's rows in `scratch`, and returns their support.
     #[inline(always)]
     fn take_extent(&self, column: usize, scratch: &mut Scratch) -> u32 {
-        let words = self.words();
-        scratch.extent.resize(words, (0, 0));
+        let Scratch { extent, weights, .. } = scratch;
+        extent.resize(self.words(), Part::default());
         let mut used = 0;
-        for word in 0..words {
-            let mask = self.cells[word * self.stride() + column];
-            scratch.extent[used] = (word, mask);
-            used += usize::from(mask != 0);
+        for (word, row) in (0..).zip(self.cells.chunks_exact(self.stride())) {
+            extent[used] = Part { word, plane: 0, mask: row[column] };
+            used += usize::from(row[column] != 0);
         }
-        scratch.extent.truncate(used);
-        scratch.weights.clear();
-        let mut support = self.sizes[column] as u32;
-        let depth = self.rows.depth;
-        if depth > 0 {
-            for &(word, mask) in &scratch.extent {
-                for (bit, plane) in (0..).zip(&self.rows.planes[word * depth..][..depth]) {
-                    if mask & plane != 0 {
-                        scratch.weights.push((word, mask & plane, bit));
-                        support += (mask & plane).count_ones() << bit;
-                    }
+        extent.truncate(used);
+        weights.clear();
+        let (mut support, depth) = (self.sizes[column] as u32, self.rows.depth);
+        for part in if depth > 0 { &extent[..] } else { &[] } {
+            for (plane, bits) in (0..).zip(&self.rows.planes[part.word as usize * depth..][..depth])
+            {
+                if part.mask & bits != 0 {
+                    weights.push(Part { word: part.word, plane, mask: part.mask & bits });
+                    support += (part.mask & bits).count_ones() << plane;
                 }
             }
         }
         support
     }
 
-    /// Sorts a block's columns, cut to the extent in `scratch`, into full, kept and dropped.
+    /// Sorts the columns, cut to the extent in `scratch`, into full, kept and dropped. Gives up if
+    /// one before `column` is full.
     #[inline(always)]
     fn sift<K: Kernel>(
         &self,
         k: K,
-        block: usize,
         column: usize,
         min_support: u32,
         scratch: &mut Scratch,
         intent: &mut Vec<u64>,
+    ) -> Option<()> {
+        let Scratch { extent, weights, barred, open } = scratch;
+        barred.clear();
+        open.clear();
+        let (cells, across) = (blocks(&self.cells), self.stride() / LANES);
+        for (block, tags) in blocks(&self.tags).iter().enumerate() {
+            let cells = &cells[block..];
+            let count = |part: &Part| {
+                k.count_ones(k.and(k.load(&cells[part.word as usize * across]), k.splat(part.mask)))
+            };
+            let mut rows = k.splat(0);
+            for part in &*extent {
+                rows = k.add(rows, count(part));
+            }
+            let (full, before) =
+                (k.bits(k.equal(rows, k.splat(self.sizes[column]))), lanes_before(column, block));
+            if full & before != 0 {
+                return None;
+            }
+            let kept = !full
+                & viable(
+                    k,
+                    rows,
+                    min_support,
+                    #[inline(always)]
+                    || {
+                        let mut support = rows;
+                        for part in &*weights {
+                            support = k.add(support, k.shift_left(count(part), part.plane));
+                        }
+                        support
+                    },
+                );
+            let entries = k.or(k.shift_left(rows, 32), places(k, block));
+            k.append(barred, entries, kept & before);
+            k.append(open, entries, kept & !before);
+            k.append(intent, k.load(tags), full);
+        }
+        Some(())
+    }
+
+    /// Every extent below has the rows common to all open columns, so a barred column that lacks
+    /// one of them bars nothing. A few words are enough to drop most such columns.
+    #[inline(always)]
+    fn drop_idle_barred(&self, scratch: &mut Scratch) {
+        let Scratch { extent, barred, open, .. } = scratch;
+        for part in extent.iter().step_by(4) {
+            let row = &self.cells[part.word as usize * self.stride()..][..self.stride()];
+            let common =
+                open.iter().fold(part.mask, |common, &entry| common & row[entry as u32 as usize]);
+            if common != 0 {
+                let mut kept = 0;
+                for place in 0..barred.len() {
+                    barred[kept] = barred[place];
+                    kept += usize::from(common & !row[barred[place] as u32 as usize] == 0);
+                }
+                barred.truncate(kept);
+            }
+        }
+    }
+
+    /// Makes `child` the table of the rows and columns in `scratch`.
+    #[inline(always)]
+    fn fill<K: Kernel>(
+        &self,
+        k: K,
+        height: usize,
+        with_ids: bool,
+        scratch: &mut Scratch,
+        child: &mut Self,
     ) {
-        let mut size = k.splat(0);
-        for &(word, mask) in &scratch.extent {
-            size = k.add(size, k.count_ones(k.and(k.load(self.block(word, block)), k.splat(mask))));
-        }
-        let full = k.bits(k.equal(size, k.splat(self.sizes[column])));
-        let mut kept = k.bits(k.greater(size, k.splat(1))) & !full;
-        if min_support > 2 {
-            let mut support = size;
-            for &(word, mask, bit) in &scratch.weights {
-                let extra = k.count_ones(k.and(k.load(self.block(word, block)), k.splat(mask)));
-                support = k.add(support, k.shift_left(extra, bit));
-            }
-            kept &= k.bits(k.greater(support, k.splat(u64::from(min_support) - 1)));
-        }
-        let places = k.add(k.load(&PLACES), k.splat((block * LANES) as u64));
-        let entries = k.or(k.shift_left(size, 32), places);
-        let before = lanes_before(column, block);
-        k.append(&mut scratch.barred, entries, kept & before);
-        k.append(&mut scratch.open, entries, kept & !before);
-        k.append(intent, k.load(&self.tags.as_chunks().0[block]), full);
-    }
+        let Scratch { extent, weights, barred: kept, open } = scratch;
+        let barred = kept.len();
+        // Small columns first: they get the most open columns, on the fewest rows.
+        open.sort_unstable();
+        kept.append(open);
+        child.reset(height, barred, kept, &self.tags);
+        let stride = child.stride();
+        pack(k, (&self.cells, self.stride()), extent, kept, (&mut child.cells, stride));
 
-    /// Which of the `asked` lanes of a block lie inside column `other`.
-    #[inline(always)]
-    fn inside<K: Kernel>(&self, k: K, block: usize, other: usize, mut asked: u8) -> u8 {
-        // A few words at a time: nearly every pair is told apart by the first few.
-        let (mut word, words) = (0, self.words());
-        while word < words && asked != 0 {
-            let mut outside = k.splat(0);
-            for word in word..words.min(word + 4) {
-                let other = k.splat(self.cells[word * self.stride() + other]);
-                outside = k.or(outside, k.without(k.load(self.block(word, block)), other));
-            }
-            asked &= k.bits(k.is_zero(outside));
-            word += 4;
+        let depth = weights.iter().map(|part| part.plane as usize + 1).max().unwrap_or(0);
+        child.rows.depth = depth;
+        child.rows.planes.clear();
+        if depth > 0 {
+            child.rows.planes.resize(depth * child.words(), 0);
+            open.extend(0..depth as u64);
+            pack(
+                k,
+                (&self.rows.planes, self.rows.depth),
+                extent,
+                open,
+                (&mut child.rows.planes, depth),
+            );
         }
-        asked
-    }
-
-    /// Lists the open columns that no earlier column contains.
-    #[inline(always)]
-    pub fn find_children<K: Kernel>(&self, k: K, children: &mut Vec<u64>) {
-        children.clear();
-        for block in self.barred / LANES..self.stride() / LANES {
-            let mut free = lanes_before(self.columns, block) & !lanes_before(self.barred, block);
-            for other in 0..self.columns.min((block + 1) * LANES) {
-                free &= !self.inside(k, block, other, free & !lanes_before(other + 1, block));
+        if with_ids {
+            let (ids, mut len) = (&mut child.rows.ids, 0);
+            if ids.len() < height + LANES {
+                ids.resize(height + LANES, 0);
             }
-            k.append(children, k.add(k.load(&PLACES), k.splat((block * LANES) as u64)), free);
+            for part in &*extent {
+                let own = blocks(&self.rows.ids[part.word as usize * 64..]);
+                for (own, chosen) in own.iter().zip(part.mask.to_le_bytes()) {
+                    k.put(&mut ids[len..], k.load(own), chosen);
+                    len += chosen.count_ones() as usize;
+                }
+            }
         }
     }
 
     /// Appends the keys of the lower covers of the concept with this table, key and intent length.
-    #[inline(always)]
+    #[inline(never)]
     pub fn lower_covers<K: Kernel>(
         &self,
         k: K,
         (key, intent_len): (u64, usize),
-        (root, min_support): (&Root, u32),
+        wanted: Wanted,
+        ranks: &mut Vec<u64>,
         keys: &mut Vec<u64>,
     ) {
-        for block in 0..self.stride() / LANES {
-            let sizes = k.load(&self.sizes.as_chunks().0[block]);
-            let own = k.load(&self.tags.as_chunks().0[block]);
-            let mut cover_keys = k.store(k.add(own, k.splat(key)));
-            let mut maximal = lanes_before(self.columns, block);
-            for other in 0..self.columns {
-                let size = k.splat(self.sizes[other]);
-                let (before, through) =
-                    (lanes_before(other, block), lanes_before(other + 1, block));
-                let asked = maximal & !k.bits(k.greater(sizes, size)) & (before | !through);
-                let inside = self.inside(k, block, other, asked);
-                if inside != 0 {
-                    // Of equal columns, the first speaks for all.
-                    let speakers = inside & before & k.bits(k.equal(sizes, size));
-                    maximal &= !inside | speakers;
-                    for lane in bits::ones_of(speakers.into()) {
-                        cover_keys[lane] = cover_keys[lane].wrapping_add(self.tags[other]);
+        k.run(
+            #[inline(always)]
+            || {
+                ranks.clone_from(&self.sizes);
+                covers::by_peeling::<K, false>(
+                    k,
+                    Columns { cells: &self.cells, tags: &self.tags, key },
+                    ranks,
+                    keys,
+                );
+                let Wanted { root, min_support, .. } = wanted;
+                for word in 0..if root.has_atoms(min_support) { self.words() } else { 0 } {
+                    let covered = union(k, &self.cells[word * self.stride()..][..self.stride()]);
+                    for row in bits::ones_of(bits::lowest(self.height - word * 64) & !covered) {
+                        root.cover(
+                            self.rows.ids[word * 64 + row] as u32,
+                            intent_len,
+                            min_support,
+                            keys,
+                        );
                     }
                 }
-            }
-            k.append(keys, k.load(&cover_keys), maximal);
-        }
-        if root.has_atoms(min_support) {
-            for word in 0..self.words() {
-                let cells = &self.cells[word * self.stride()..][..self.stride()];
-                let covered = cells.iter().fold(0, |all, cell| all | cell);
-                for row in bits::ones_of(bits::lowest(self.height - word * 64) & !covered) {
-                    root.cover(self.rows.ids[word * 64 + row], intent_len, min_support, keys);
-                }
-            }
-        }
+            },
+        );
     }
 }
 
-/// Copies the columns `scratch.sources` into zeroed cells, keeping only the rows of the extent.
+/// Copies some columns, given in the low halves of `kept`, into zeroed cells, keeping only the rows
+/// of the extent.
 #[inline(always)]
 fn pack<K: Kernel>(
     k: K,
     (from, from_stride): (&[u64], usize),
-    scratch: &Scratch,
+    extent: &[Part],
+    kept: &[u64],
     (to, to_stride): (&mut [u64], usize),
 ) {
     let mut filled = 0;
-    for &(word, mask) in &scratch.extent {
-        let from = &from[word * from_stride..][..from_stride];
-        let squeezer = k.squeezer(mask);
-        let (shift, count) = (filled % 64, mask.count_ones() as usize);
+    for part in extent {
+        let from = &from[part.word as usize * from_stride..][..from_stride];
+        let squeezer = k.squeezer(part.mask);
+        let (shift, count) = (filled % 64, part.mask.count_ones() as usize);
         let (low, high) = to[filled / 64 * to_stride..].split_at_mut(to_stride);
         if shift + count <= 64 {
-            for (low, &source) in low.iter_mut().zip(&scratch.sources) {
-                *low |= k.squeeze(from[source], &squeezer) << shift;
+            for (low, &column) in low.iter_mut().zip(kept) {
+                *low |= k.squeeze(from[column as u32 as usize], &squeezer) << shift;
             }
         } else {
-            for ((low, high), &source) in low.iter_mut().zip(high).zip(&scratch.sources) {
-                let packed = k.squeeze(from[source], &squeezer);
+            for ((low, high), &column) in low.iter_mut().zip(high).zip(kept) {
+                let packed = k.squeeze(from[column as u32 as usize], &squeezer);
                 *low |= packed << shift;
                 *high = packed >> (64 - shift);
             }

@@ -15,12 +15,15 @@
 //!
 //! An edge is reported as the *key* of its lower end: the sum of the [`Tags`] of its intent.
 
+mod covers;
 mod dense;
+mod lanes;
 mod root;
 mod schedule;
 mod sink;
 mod sparse;
 mod tags;
+mod twigs;
 mod walk;
 mod word;
 

@@ -14,7 +14,7 @@ pub(crate) struct Found<'a> {
     pub inherited: usize,
     /// One more than its parent's. The concept that a task resumes from has depth 0.
     pub depth: usize,
-    /// Meaningful if the sink asks for [`Sink::SUPPORTS`].
+    /// Meaningful if the sink asks for [`Sink::CONCEPTS`].
     pub support: u32,
     /// Meaningful if the sink asks for [`Sink::EDGES`].
     pub key: u64,
@@ -23,7 +23,8 @@ pub(crate) struct Found<'a> {
 /// Each task of a search has a sink of its own.
 pub(crate) trait Sink {
     const EDGES: bool = false;
-    const SUPPORTS: bool = true;
+    /// Without this, concepts are only counted, and need not be reported.
+    const CONCEPTS: bool = true;
 
     /// The least support wanted from now on. It may rise, but never falls.
     fn min_support(&self) -> u32;
@@ -51,7 +52,7 @@ pub(crate) struct Count {
 }
 
 impl Sink for Count {
-    const SUPPORTS: bool = false;
+    const CONCEPTS: bool = false;
 
     #[inline(always)]
     fn min_support(&self) -> u32 {

@@ -33,12 +33,6 @@ impl Tags {
     pub fn attribute(self, tag: u64) -> AttributeId {
         AttributeId((tag & self.id_bits) as u32)
     }
-
-    /// Spreads a key's information over all of its bits.
-    #[inline(always)]
-    pub fn hash(key: u64) -> u64 {
-        scramble(key)
-    }
 }
 
 #[inline(always)]

@@ -7,12 +7,11 @@ use std::sync::Arc;
 use super::dense::{self, Dense, Rows};
 use super::sparse::{self, Projection, Sparse};
 use super::tags::key;
-use super::word::Word;
+use super::twigs;
+use super::word::{Sieve, Word};
 use super::{Found, Root, Sink};
-use crate::kernel::{Block, Kernel};
-
-/// Each lane's number.
-pub(super) const PLACES: Block = [0, 1, 2, 3, 4, 5, 6, 7];
+use crate::bits;
+use crate::kernel::Kernel;
 
 /// The work between pauses, in columns looked at: about a tenth of a millisecond.
 const SLICE: usize = if cfg!(test) { 200 } else { 60_000 };
@@ -26,6 +25,17 @@ pub(super) struct Node {
     pub intent_len: usize,
     pub key: u64,
     depth: usize,
+}
+
+/// What a descent must find out.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub root: &'a Root<'a>,
+    pub min_support: u32,
+    /// Without edges, a table that has no open column is not made.
+    pub edges: bool,
+    /// Whether rows count by their weights.
+    pub weighted: bool,
 }
 
 /// What a descent learns about the concept that it reaches.
@@ -56,6 +66,7 @@ pub(super) struct Walk {
     intent: Vec<u64>,
     dense_scratch: dense::Scratch,
     sparse_scratch: sparse::Scratch,
+    ranks: Vec<u64>,
     at_top: bool,
     /// Concepts found since the caller last reset this.
     pub found: u64,
@@ -129,24 +140,23 @@ impl Walk {
         let (column, inherited, min_support) =
             (column as usize, parent.node.intent_len, sink.min_support());
         self.intent.truncate(inherited);
+        let weighted = root.heaviest > 1 && (S::CONCEPTS || min_support > 2);
+        let wanted = Wanted { root, min_support, edges: S::EDGES, weighted };
+        let (scratch, intent) = (&mut self.sparse_scratch, &mut self.intent);
         let projection = Projection {
-            root,
-            min_support,
-            edges: S::EDGES,
-            weighted: root.heaviest > 1 && (S::SUPPORTS || min_support > 2),
-            scratch: &mut self.sparse_scratch,
-            intent: &mut self.intent,
+            wanted,
+            scratch,
+            intent,
             dense: &mut child.dense,
             sparse: &mut child.sparse,
         };
         let reached = match &parent.sparse {
-            _ if std::mem::take(&mut self.at_top) => Some(projection.top()),
+            _ if std::mem::take(&mut self.at_top) => projection.top(),
             Some(table) => projection.descend(table, column),
             None => {
                 child.sparse = None;
                 let (scratch, intent) = (&mut self.dense_scratch, &mut self.intent);
-                let limits = (root, min_support, S::EDGES);
-                Some(parent.dense.descend(k, column, limits, scratch, intent, &mut child.dense))
+                parent.dense.descend(k, column, wanted, scratch, intent, &mut child.dense)
             }
         };
         let Some(reached) = reached.filter(|reached| reached.support >= min_support) else {
@@ -158,20 +168,22 @@ impl Walk {
         let node = Node { children: Vec::new(), ..child.node };
         let mut work = 16 + parent.dense.cells.len() / 4;
         if reached.has_table {
-            let (own, limits) = ((node.key, node.intent_len), (root, min_support));
+            let own = (node.key, node.intent_len);
+            // An open column that an earlier one contains is found out on the way down.
+            child.node.children.clear();
             if let Some(table) = &child.sparse {
                 work += SLICE;
                 if S::EDGES {
-                    table.lower_covers(own, limits, sink.lower_covers());
+                    table.lower_covers(own, wanted, sink.lower_covers());
                 }
-                table.find_children(&mut child.node.children);
+                child.node.children.extend(table.barred as u64..table.columns() as u64);
                 self.tall_len += 1;
             } else if child.dense.words() > 1 {
                 work += child.dense.cells.len();
                 if S::EDGES {
-                    child.dense.lower_covers(k, own, limits, sink.lower_covers());
+                    child.dense.lower_covers(k, own, wanted, &mut self.ranks, sink.lower_covers());
                 }
-                child.dense.find_children(k, &mut child.node.children);
+                child.node.children.extend(child.dense.barred as u64..child.dense.columns as u64);
                 self.tall_len += 1;
             } else {
                 self.words.resize_with(self.words.len().max(1), Word::default);
@@ -183,11 +195,12 @@ impl Walk {
                 (table.columns, table.barred) = (dense.columns, dense.barred);
                 work += table.columns + dense.height;
                 if S::EDGES {
-                    let limits = (root, &self.word_rows, min_support);
-                    let extent = crate::bits::lowest(dense.height);
-                    table.lower_covers(k, extent, limits, sink.lower_covers());
+                    let extent = bits::lowest(dense.height);
+                    let sieve = Sieve { extent, rows: &self.word_rows, min_support };
+                    table.covers_and_children(k, root, sieve, &mut self.ranks, sink.lower_covers());
+                } else {
+                    table.find_children(k);
                 }
-                table.find_children(k);
                 self.words_len = 1;
             }
         }
@@ -221,23 +234,35 @@ impl Walk {
             let (column, inherited, min_support) =
                 (column as usize, parent.node.intent_len, sink.min_support());
             let extent = parent.cells[column];
-            let support = if S::SUPPORTS { rows.support(extent) } else { u32::MAX };
+            let support = if S::CONCEPTS { rows.support(extent) } else { u32::MAX };
             if support < min_support {
                 continue;
             }
             intent.truncate(inherited);
-            parent.descend(k, column, rows, min_support, &mut intent, child);
+            let sieve = Sieve { extent, rows, min_support };
+            let has_open = parent.close(k, column, sieve, &mut intent);
             child.node.follow::<S>(&parent.node, &intent);
             if root.has_atoms(min_support) {
-                root.meet(rows.ids[extent.trailing_zeros() as usize], intent.len());
+                root.meet(rows.ids[extent.trailing_zeros() as usize] as u32, intent.len());
+            }
+            if S::EDGES || has_open {
+                parent.descend(k, column, sieve, child);
             }
             if S::EDGES {
-                child.lower_covers(k, extent, (root, rows, min_support), sink.lower_covers());
+                child.covers_and_children(k, root, sieve, &mut self.ranks, sink.lower_covers());
             }
-            child.find_children(k);
             sink.concept(child.node.found(inherited, &intent, support));
             found += 1;
             work += 16 + parent.columns;
+            if !S::EDGES {
+                if !has_open {
+                    continue;
+                } else if child.columns - child.barred <= twigs::MOST {
+                    found += visit_twigs(k, root, child, sieve, &mut intent, sink);
+                    continue;
+                }
+                child.find_children(k);
+            }
             len += usize::from(!child.node.children.is_empty());
         }
         (self.words_len, self.intent) = (len, intent);
@@ -268,4 +293,39 @@ impl Walk {
         other.intent = self.intent[..mine.intent_len].to_vec();
         Some(other)
     }
+}
+
+/// Reports all concepts below one whose table has few open columns, and returns their number.
+#[inline(always)]
+fn visit_twigs<K: Kernel, S: Sink>(
+    k: K,
+    root: &Root,
+    table: &Word,
+    sieve: Sieve,
+    intent: &mut Vec<u64>,
+    sink: &mut S,
+) -> u64 {
+    let (extents, closed) = twigs::closed_subsets(k, table, sieve);
+    let (inherited, depth) = (table.node.intent_len, table.node.depth + 1);
+    for subset in bits::ones_of(closed.into()) {
+        let extent = extents[subset % extents.len()];
+        if root.has_atoms(sieve.min_support) {
+            root.meet(
+                sieve.rows.ids[extent.trailing_zeros() as usize] as u32,
+                inherited + subset.count_ones() as usize,
+            );
+        }
+        if S::CONCEPTS {
+            intent.truncate(inherited);
+            intent.extend(bits::ones_of(subset as u64).map(|open| table.tags[table.barred + open]));
+            sink.concept(Found {
+                intent,
+                inherited,
+                depth,
+                support: sieve.rows.support(extent),
+                key: 0,
+            });
+        }
+    }
+    closed.count_ones().into()
 }

@@ -4,135 +4,202 @@
 //! tables below one 64-row table share its [`Rows`].
 
 use super::Root;
+use super::covers::{self, Columns};
 use super::dense::Rows;
-use super::walk::{Node, PLACES};
+use super::lanes::{blocks, lanes_before, places, viable};
+use super::walk::Node;
 use crate::bits;
 use crate::kernel::{Block, Kernel, LANES};
+
+/// Up to this many columns, covers are found by comparing all pairs.
+const FEW: usize = if cfg!(test) { 6 } else { 24 };
 
 #[derive(Clone, Default)]
 pub(super) struct Word {
     pub node: Node,
-    /// The columns, barred ones first, padded with zeros to whole blocks.
+    /// The columns, barred ones first. Zeros follow to the end of the block, and then spare room.
     pub cells: Vec<u64>,
     pub tags: Vec<u64>,
     pub columns: usize,
     pub barred: usize,
 }
 
-#[inline(always)]
-fn blocks(words: &[u64]) -> &[Block] {
-    words.as_chunks().0
+/// An extent, and what decides whether a column cut to it is kept.
+#[derive(Clone, Copy)]
+pub(super) struct Sieve<'a> {
+    pub extent: u64,
+    pub rows: &'a Rows,
+    pub min_support: u32,
 }
 
-/// The lanes of block `block` that lie before column `column`.
-#[inline(always)]
-pub(super) fn lanes_before(column: usize, block: usize) -> u8 {
-    ((1u32 << column.saturating_sub(block * LANES).min(LANES)) - 1) as u8
+impl Sieve<'_> {
+    /// The lanes with several rows and enough support.
+    #[inline(always)]
+    pub fn viable<K: Kernel>(self, k: K, lanes: K::Lanes) -> u8 {
+        let rows = k.count_ones(lanes);
+        viable(
+            k,
+            rows,
+            self.min_support,
+            #[inline(always)]
+            || {
+                let mut support = rows;
+                for (bit, &plane) in (0..).zip(&self.rows.planes) {
+                    support = k.add(
+                        support,
+                        k.shift_left(k.count_ones(k.and(lanes, k.splat(plane))), bit),
+                    );
+                }
+                support
+            },
+        )
+    }
+
+    /// A block cut to the extent, with its lanes that are full and those that are kept.
+    #[inline(always)]
+    fn sift<K: Kernel>(self, k: K, block: &Block) -> (K::Lanes, u8, u8) {
+        let cut = k.and(k.load(block), k.splat(self.extent));
+        let full = k.bits(k.equal(cut, k.splat(self.extent)));
+        (cut, full, self.viable(k, cut) & !full)
+    }
 }
 
 impl Word {
-    /// Fills `child` with the table of the concept that `column` leads to, and appends to `intent`
-    /// what that concept adds.
     #[inline(always)]
-    pub fn descend<K: Kernel>(
+    fn width(&self) -> usize {
+        self.columns.next_multiple_of(LANES)
+    }
+
+    /// Appends to `intent` what the concept that `column` leads to adds, and tells whether its
+    /// table would have an open column.
+    #[inline(always)]
+    pub fn close<K: Kernel>(
         &self,
         k: K,
         column: usize,
-        rows: &Rows,
-        min_support: u32,
+        sieve: Sieve,
         intent: &mut Vec<u64>,
-        child: &mut Self,
-    ) {
-        let extent = self.cells[column];
-        let all = k.splat(extent);
-        let (mut cells, mut tags) =
-            (std::mem::take(&mut child.cells), std::mem::take(&mut child.tags));
-        cells.clear();
-        tags.clear();
-        let mut barred = 0;
-        for (block, (column_cells, column_tags)) in
-            blocks(&self.cells).iter().zip(blocks(&self.tags)).enumerate()
-        {
-            let (cut, column_tags) = (k.and(k.load(column_cells), all), k.load(column_tags));
-            let full = k.bits(k.equal(cut, all));
-            let mut support = k.count_ones(cut);
-            let mut kept = k.bits(k.greater(support, k.splat(1))) & !full;
-            if min_support > 2 {
-                for (place, &plane) in (0..).zip(&rows.planes) {
-                    let extra = k.count_ones(k.and(cut, k.splat(plane)));
-                    support = k.add(support, k.shift_left(extra, place));
-                }
-                kept &= k.bits(k.greater(support, k.splat(u64::from(min_support) - 1)));
-            }
-            barred += (kept & lanes_before(column, block)).count_ones() as usize;
-            k.append(&mut cells, cut, kept);
-            k.append(&mut tags, column_tags, kept);
-            k.append(intent, column_tags, full);
+    ) -> bool {
+        if column + 1 == self.columns {
+            intent.push(self.tags[column]);
+            return false;
         }
-        (child.columns, child.barred) = (cells.len(), barred);
-        let padding = ((1u32 << (cells.len().wrapping_neg() % LANES)) - 1) as u8;
-        k.append(&mut cells, k.splat(0), padding);
-        k.append(&mut tags, k.splat(0), padding);
-        (child.cells, child.tags) = (cells, tags);
+        // No earlier column contains this one.
+        let (mut open, mut wanted) = (0, u8::MAX << (column % LANES));
+        let later = column / LANES * LANES..self.width();
+        for (cells, tags) in
+            blocks(&self.cells[later.clone()]).iter().zip(blocks(&self.tags[later]))
+        {
+            let (_, full, kept) = sieve.sift(k, cells);
+            k.append(intent, k.load(tags), full);
+            open |= kept & wanted;
+            wanted = u8::MAX;
+        }
+        open != 0
+    }
+
+    /// Fills `child` with the table of the concept that `column` leads to.
+    #[inline(always)]
+    pub fn descend<K: Kernel>(&self, k: K, column: usize, sieve: Sieve, child: &mut Self) {
+        let width = self.width();
+        if child.cells.len().min(child.tags.len()) < width + LANES {
+            child.cells.resize(2 * width + LANES, 0);
+            child.tags.resize(2 * width + LANES, 0);
+        }
+        let (cells, tags) = (&mut child.cells[..width + LANES], &mut child.tags[..width + LANES]);
+        let (mut columns, mut barred) = (0, 0);
+        let own = blocks(&self.cells[..width]).iter().zip(blocks(&self.tags[..width]));
+        for (block, (own_cells, own_tags)) in own.enumerate() {
+            let (cut, _, kept) = sieve.sift(k, own_cells);
+            if block == column / LANES {
+                barred = columns + (kept & !(u8::MAX << (column % LANES))).count_ones() as usize;
+            }
+            k.put(&mut cells[columns..], cut, kept);
+            k.put(&mut tags[columns..], k.load(own_tags), kept);
+            columns += kept.count_ones() as usize;
+        }
+        cells[columns..columns + LANES].fill(0);
+        (child.columns, child.barred) = (columns, barred);
     }
 
     /// Lists the open columns that no earlier column contains.
     #[inline(always)]
     pub fn find_children<K: Kernel>(&mut self, k: K) {
         self.node.children.clear();
-        if self.barred == self.columns {
-            return;
-        }
-        for block in self.barred / LANES..self.cells.len() / LANES {
-            let first = block * LANES;
-            let lanes = k.load(&blocks(&self.cells)[block]);
-            let places = k.add(k.load(&PLACES), k.splat(first as u64));
-            // Going backwards leaves in each lane the first column that contains it.
-            let mut container = places;
-            let end = self.columns.min(first + LANES);
-            let mut place = k.splat(end as u64);
-            for &other in self.cells[..end].iter().rev() {
-                place = k.add(place, k.splat(u64::MAX));
-                container = k.select(k.is_zero(k.without(lanes, k.splat(other))), place, container);
+        let (cells, mut first) = (&self.cells[..self.width()], self.barred);
+        while first < self.columns {
+            let block = first / LANES;
+            let (lanes, end) =
+                (k.load(&blocks(cells)[block]), self.columns.min((block + 1) * LANES));
+            let inside = |other| k.bits(k.is_zero(k.without(lanes, k.splat(other))));
+            let mut free = lanes_before(end, block) & u8::MAX << (first % LANES);
+            for &other in &cells[..first] {
+                free &= !inside(other);
             }
-            let open = lanes_before(self.columns, block) & !lanes_before(self.barred, block);
-            k.append(&mut self.node.children, places, k.bits(k.equal(container, places)) & open);
+            let mut through = !(u8::MAX << (first % LANES));
+            for &other in &cells[first..end] {
+                through = through << 1 | 1;
+                free &= !inside(other) | through;
+            }
+            k.append(&mut self.node.children, places(k, block), free);
+            first = end;
         }
     }
 
-    /// Appends the keys of the lower covers of the concept with this table and extent.
+    /// Appends the keys of the lower covers of this table's concept, and finds its children.
     #[inline(always)]
-    pub fn lower_covers<K: Kernel>(
-        &self,
+    pub fn covers_and_children<K: Kernel>(
+        &mut self,
         k: K,
-        extent: u64,
-        (root, rows, min_support): (&Root, &Rows, u32),
+        root: &Root,
+        sieve: Sieve,
+        ranks: &mut Vec<u64>,
         keys: &mut Vec<u64>,
     ) {
-        let (cells, tags) = (&self.cells[..self.columns], &self.tags[..self.columns]);
-        let mut covered = k.splat(0);
-        for (block, (lanes, own)) in blocks(&self.cells).iter().zip(blocks(&self.tags)).enumerate()
-        {
-            let (lanes, own) = (k.load(lanes), k.load(own));
-            // Over the columns that contain each lane: their union, their key, and the last of
-            // them. A maximal column is contained only in its equals, and the last speaks for all.
-            let (mut union, mut key, mut last) = (lanes, k.splat(self.node.key), own);
-            for (&other, &tag) in cells.iter().zip(tags) {
-                let (other, tag) = (k.splat(other), k.splat(tag));
-                let inside = k.is_zero(k.without(lanes, other));
-                union = k.select(inside, k.or(union, other), union);
-                key = k.select(inside, k.add(key, tag), key);
-                last = k.select(inside, tag, last);
-            }
-            let maximal = k.bits(k.equal(union, lanes)) & k.bits(k.equal(last, own));
-            k.append(keys, key, maximal & lanes_before(self.columns, block));
-            covered = k.or(covered, lanes);
+        if self.columns > FEW {
+            self.find_children(k);
         }
-        if root.has_atoms(min_support) {
-            let covered = k.store(covered).into_iter().fold(0, |all, lane| all | lane);
-            for row in bits::ones_of(extent & !covered) {
-                root.cover(rows.ids[row], self.node.intent_len, min_support, keys);
+        let cells = &self.cells[..self.width()];
+        let table = Columns { cells, tags: &self.tags[..cells.len()], key: self.node.key };
+        if self.columns <= FEW {
+            self.node.children.clear();
+            covers::by_pairs(
+                k,
+                table,
+                self.columns,
+                keys,
+                #[inline(always)]
+                |block, first| {
+                    let open = !lanes_before(self.barred, block);
+                    k.append(&mut self.node.children, places(k, block), first & open);
+                },
+            );
+        } else {
+            ranks.clear();
+            for block in blocks(cells) {
+                ranks.extend_from_slice(&k.store(k.count_ones(k.load(block))));
+            }
+            covers::by_peeling::<K, true>(k, table, ranks, keys);
+        }
+        if root.has_atoms(sieve.min_support) {
+            for row in bits::ones_of(sieve.extent & !union(k, cells)) {
+                root.cover(
+                    sieve.rows.ids[row] as u32,
+                    self.node.intent_len,
+                    sieve.min_support,
+                    keys,
+                );
             }
         }
     }
+}
+
+/// The rows that are in any of these whole blocks of columns.
+#[inline(always)]
+pub(super) fn union<K: Kernel>(k: K, cells: &[u64]) -> u64 {
+    let mut union = k.splat(0);
+    for block in blocks(cells) {
+        union = k.or(union, k.load(block));
+    }
+    k.store(union).into_iter().fold(0, |all, lane| all | lane)
 }

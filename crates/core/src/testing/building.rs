@@ -39,13 +39,16 @@ proptest! {
         let sized = Miner::new().algorithm(Algorithm::Batch).min_support(u64::from(min_support));
         let sized = top.map_or(sized, |top| sized.top(top));
         let order = streamed(sized, &context);
+        let by_id = listed(sized.threads(1).lattice(context.clone()).unwrap().concepts());
+        let sorted = |mut concepts: Vec<_>| { concepts.sort(); concepts };
+        prop_assert_eq!(sorted(order.clone()), sorted(by_id.clone()));
         for (kernel, threads) in AnyKernel::available().zip([1, 3, 2]).chain([(AnyKernel::fastest(), 4)]) {
             let miner = sized.kernel(kernel).threads(threads);
             let lattice = miner.lattice(context.clone()).unwrap();
             prop_assert_eq!(&Picture::of(&lattice), &expected);
             prop_assert_eq!(miner.count(&context).unwrap(), expected.supports.len() as u64);
             prop_assert_eq!(&streamed(miner, &context), &order);
-            prop_assert_eq!(&listed(lattice.concepts()), &order);
+            prop_assert_eq!(&listed(lattice.concepts()), &by_id);
         }
     }
 
