@@ -1,8 +1,9 @@
 //! The way from a context to its concepts.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+
 use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, OnceLock};
 
 use crate::edit::Compression;
 use crate::job::{Job, Resources};
@@ -12,6 +13,9 @@ use crate::{AttributeId, Context, Lattice, MinSupport, Progress, Result, Size};
 
 /// The most concepts that a lattice may have unless [`Miner::limit`] says otherwise.
 pub const DEFAULT_LIMIT: u64 = 10_000_000;
+
+/// A search never stops to count before it has this many concepts.
+const FORESIGHT: u64 = if cfg!(test) { 50 } else { 1_000_000 };
 
 /// How a lattice is built. The result is the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,7 +132,7 @@ impl<'a> Miner<'a> {
         let mut lattice = match self.algorithm {
             Algorithm::AddAtom => Lattice::by_insertion(context, min_support, resources)?,
             Algorithm::Auto | Algorithm::Batch => {
-                Lattice::by_search(context, min_support, resources)?
+                self.search_with_foresight(context, min_support, resources)?
             }
         };
         lattice.compression = Compression::by_size(self.size, min_support);
@@ -168,6 +172,39 @@ impl<'a> Miner<'a> {
         // Concept ids have 32 bits, and a few are set aside.
         let concepts = self.limit.unwrap_or(DEFAULT_LIMIT).min(u64::from(u32::MAX / 2));
         Resources { concepts, ..self.resources }
+    }
+
+    /// Counting is several times quicker than building and takes no memory, so a search that is
+    /// well on its way to the limit stops to count.
+    fn search_with_foresight(
+        &self,
+        context: Arc<Context>,
+        min_support: u32,
+        resources: Resources,
+    ) -> Result<Lattice> {
+        let count = OnceLock::new();
+        let hook = |progress: Progress| {
+            // On a thread of its own: a worker that waited for another pool would take on other
+            // tasks meanwhile, and come here again.
+            let counted = || self.count_from(&context, min_support, resources.concepts);
+            let counted = || {
+                std::thread::scope(|scope| {
+                    scope.spawn(counted).join().expect("counting does not panic")
+                })
+            };
+            if progress.concepts > FORESIGHT.max(resources.concepts / 4)
+                && count.get_or_init(counted).is_err()
+            {
+                return ControlFlow::Break(());
+            }
+            resources.hook.map_or(ControlFlow::Continue(()), |hook| hook(progress))
+        };
+        let lattice = Lattice::by_search(
+            context.clone(),
+            min_support,
+            Resources { hook: Some(&hook), ..resources },
+        );
+        count.into_inner().transpose().and(lattice)
     }
 
     fn count_from(&self, context: &Context, min_support: u32, limit: u64) -> Result<u64> {

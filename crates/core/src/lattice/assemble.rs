@@ -148,9 +148,9 @@ fn lay_out(
                 .for_each(|(support, entry)| *support = entry.support);
             nodes.1.items.copy_from_slice(&chunk.words);
             table.find_all(&chunk.covers, covers.items);
-            covers.cut(entries.clone().map(|entry| entry.covers_end), cover_spans.items);
+            covers.cut(entries.map(|entry| entry.covers_end), cover_spans.items);
             attributes.items.copy_from_slice(&chunk.attributes);
-            attributes.cut(entries.map(|entry| entry.attributes_end), intent_spans.items);
+            attributes.cut(chunk.attribute_ends.iter().copied(), intent_spans.items);
         },
     );
 

@@ -5,8 +5,11 @@ use std::ops::ControlFlow;
 use crate::search::{Found, Sink, Tags};
 use crate::{AttributeId, bits};
 
-/// A chunk is closed at this many concepts, or at 16 times as many edges and pieces of intents.
-const CHUNK: usize = if cfg!(test) { 16 } else { 2048 };
+/// A chunk is closed at about this many edges, or at four times as many pieces of intents.
+const CHUNK: usize = if cfg!(test) { 128 } else { 16 * 1024 };
+
+/// Room left for the edges of a chunk's last concept.
+const MARGIN: usize = 64;
 
 /// Consecutive concepts of the search.
 #[derive(Default)]
@@ -17,14 +20,15 @@ pub(super) struct Chunk {
     /// The intents, in one of these two forms.
     pub words: Vec<u64>,
     pub attributes: Vec<AttributeId>,
+    /// Where each concept's attributes end.
+    pub attribute_ends: Vec<u32>,
 }
 
 pub(super) struct Entry {
     pub key: u64,
     pub support: u32,
-    /// Where the concept's share of the chunk's covers and attributes ends.
+    /// Where the concept's share of the chunk's covers ends.
     pub covers_end: u32,
-    pub attributes_end: u32,
 }
 
 impl Chunk {
@@ -67,12 +71,13 @@ impl Collect {
         fn like<T>(full: &[T]) -> Vec<T> {
             Vec::with_capacity(full.len() + full.len() / 4)
         }
-        let Chunk { concepts, covers, words, attributes } = &self.open;
+        let Chunk { concepts, words, attributes, attribute_ends, .. } = &self.open;
         let next = Chunk {
             concepts: like(concepts),
-            covers: like(covers),
+            covers: Vec::with_capacity(CHUNK),
             words: like(words),
             attributes: like(attributes),
+            attribute_ends: like(attribute_ends),
         };
         self.bytes += self.open.peak_bytes();
         self.closed.push(std::mem::replace(&mut self.open, next));
@@ -111,6 +116,7 @@ impl Collect {
         let start = attributes.len();
         attributes.extend(intent.iter().map(|&tag| self.tags.attribute(tag)));
         attributes[start..].sort_unstable();
+        self.open.attribute_ends.push(attributes.len() as u32);
     }
 }
 
@@ -136,14 +142,13 @@ impl Sink for Collect {
             4 => self.keep_bits(4, &found),
             stride => self.keep_bits(stride, &found),
         }
-        let Chunk { concepts, covers, words, attributes } = &mut self.open;
+        let Chunk { concepts, covers, words, attributes, .. } = &mut self.open;
         concepts.push(Entry {
             key: found.key,
             support: found.support,
             covers_end: covers.len() as u32,
-            attributes_end: attributes.len() as u32,
         });
-        if concepts.len() >= CHUNK || covers.len() + words.len() + attributes.len() >= 16 * CHUNK {
+        if covers.len() + MARGIN >= CHUNK || words.len() + attributes.len() >= 4 * CHUNK {
             self.close();
         }
     }
