@@ -1,0 +1,42 @@
+//! What the sections of a saved table hold.
+
+mod concepts;
+mod context;
+
+use std::sync::Arc;
+
+use concepta_core::{Lattice, Size};
+
+use crate::database::{Database, Kind};
+use crate::section::{SectionReader, SectionWriter};
+use crate::{Error, Result, Saved};
+
+const SETTINGS: &str = "settings";
+
+pub(crate) fn write(database: &Database, lattice: &Lattice, scales: &str) -> Result<()> {
+    let Size { min_support, top } = lattice.size();
+    let mut settings = SectionWriter::new(database, SETTINGS);
+    settings.text(&min_support.to_string())?;
+    settings.text(&top.map(|top| top.to_string()).unwrap_or_default())?;
+    settings.text(scales)?;
+    settings.finish()?;
+    context::write(database, lattice.context())?;
+    concepts::write(database, lattice)
+}
+
+pub(crate) fn read(database: &Database) -> Result<Saved> {
+    if database.kind()? != Kind::Table {
+        return Err(Error::NotATable);
+    }
+    let mut settings = SectionReader::open(database, SETTINGS)?;
+    let (min_support, top, scales) = (settings.text()?, settings.text()?, settings.text()?);
+    let top = (!top.is_empty()).then(|| top.parse()).transpose();
+    let (Ok(min_support), Ok(top)) = (min_support.parse(), top) else {
+        return Err(settings.fault("has no criterion of size"));
+    };
+    settings.finish()?;
+
+    let (context, size) = (Arc::new(context::read(database)?), Size { min_support, top });
+    let shaped = concepts::read(database, &context, size)?;
+    Ok(Saved { context, size, scales, shaped })
+}
