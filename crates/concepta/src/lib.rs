@@ -10,14 +10,21 @@
 //!
 //! A [`Context`] holds the objects and their attributes, and [`io::read`] gets one from a file.
 //! A [`Miner`] builds its [`Lattice`], whole or above a minimum support, or counts or streams the
-//! concepts without holding them. An [`io::Writer`] writes the results.
+//! concepts without holding them. An [`io::Writer`] writes the results, and [`store`] saves a
+//! lattice to be edited or merged later.
 //!
 //! The default feature `cli` is the `concepta` command. A library user can turn it off.
 
 pub use concepta_core::*;
 #[doc(inline)]
 pub use concepta_io as io;
+#[doc(inline)]
+pub use concepta_store as store;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -30,8 +30,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escape_controls(text, |c| c.escape_default().to_string())
 }
 
-/// The text as a JSON string. JSON itself lets the controls above U+001F through.
-pub(crate) fn json_string(text: &str) -> String {
+/// The text as a JSON string that is safe to print, which JSON itself does not ensure: it lets the
+/// controls above U+001F through.
+pub fn json_string(text: &str) -> String {
     let quoted = serde_json::to_string(text).expect("any text is a JSON string");
     escape_controls(&quoted, |c| format!("\\u{:04x}", u32::from(c))).into_owned()
 }

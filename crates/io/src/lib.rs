@@ -12,6 +12,6 @@ mod escape;
 mod read;
 mod write;
 
-pub use escape::printable;
+pub use escape::{json_string, printable};
 pub use read::{Cause, Format, ReadError, Reader, limits, read};
 pub use write::{ConceptFormat, LatticeFormat, WriteError, Writer};

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::process::Command;
 
-use crate::harness::{BINARY, Folder, INSTRUMENTS, Outcome, contranominal, fimi, parse};
+use crate::harness::{BINARY, Folder, INSTRUMENTS, Outcome, contranominal, cxt, fimi, parse};
 
 #[test]
 fn the_readme_shows_the_real_summary() {
@@ -64,10 +64,39 @@ fn size_options_give_icebergs() {
 }
 
 #[test]
-fn addatom_on_an_iceberg_is_not_ignored_silently() {
+fn addatom_builds_icebergs_too() {
     let folder = Folder::with("a.dat", &contranominal(4));
-    assert!(folder.run("build a.dat --algorithm addatom --top 5").stderr.contains("batch"));
-    assert_eq!(folder.run("build a.dat --algorithm addatom").stderr, "");
+    for size in ["--top 5", "--min-support 2"] {
+        let addatom = format!("a.dat --algorithm addatom {size}");
+        assert_eq!(folder.export(&addatom), folder.export(&format!("a.dat {size}")));
+        assert_eq!(folder.run(&format!("build {addatom}")).stderr, "");
+    }
+}
+
+#[test]
+fn the_ea_lattice_gives_equal_objects_and_attributes_their_own_nodes() {
+    let folder = Folder::with("a.cxt", &cxt("ab", "p:ab q:ab"));
+    assert_eq!(folder.run("build a.cxt --ea --json").sizes(), [2, 2, 7, 8]);
+    assert!(folder.run("build a.cxt --ea").text().contains("EA-lattice: 7 concepts and 8 edges"));
+    let export = folder.export("a.cxt --ea");
+    let nodes = export["concepts"].as_array().unwrap().iter();
+    let nodes: Vec<_> = nodes.map(|node| format!("{}{}", node["intent"], node["extent"])).collect();
+    let expected = "[][0,1] [0][0,1] [0,1][0,1] [1][0,1] [0,1][0] [0,1][1] [0,1][]";
+    assert_eq!(nodes.join(" "), expected);
+    assert_eq!(export["edges"], parse("[[1,0],[2,1],[2,3],[3,0],[4,2],[5,2],[6,4],[6,5]]"));
+
+    assert!(folder.run("build a.cxt --ea -o a.concepta").stderr.contains("--ea shows it again"));
+    assert_eq!(folder.export("a.concepta --ea"), export);
+}
+
+#[test]
+fn the_ea_lattice_of_any_tiny_context_is_a_document() {
+    for (attributes, rows) in [("", ""), ("ab", ""), ("a", "p:a"), ("ab", "p:ab"), ("a", "p:a q:")]
+    {
+        let folder = Folder::with("a.cxt", &cxt(attributes, rows));
+        let [.., edges] = folder.run("build a.cxt --ea --json").sizes();
+        assert_eq!(folder.export("a.cxt --ea")["edges"].as_array().unwrap().len() as u64, edges);
+    }
 }
 
 #[test]
@@ -87,7 +116,13 @@ fn a_long_chain_overflows_no_stack() {
 fn names_cannot_control_the_terminal() {
     let name = "\x1b[2J\u{9b}1m\x07\u{202e}";
     let folder = Folder::with("a.cxt", &format!("B\n\n1\n1\n\n{name}\n{name}\nX\n"));
-    for arguments in ["build a.cxt", "concepts a.cxt", "concepts a.cxt --json"] {
+    for arguments in [
+        "build a.cxt",
+        "concepts a.cxt",
+        "concepts a.cxt --json",
+        "query a.cxt",
+        "query a.cxt --json",
+    ] {
         let text = folder.run(arguments).text();
         assert!(text.contains("[2J") && text.is_ascii() && !text.contains(['\x1b', '\x07']));
     }
@@ -97,7 +132,14 @@ fn names_cannot_control_the_terminal() {
 #[test]
 fn timings_end_standard_error() {
     let folder = Folder::with("a.cxt", INSTRUMENTS);
-    for arguments in ["build a.cxt -o out.json", "concepts a.cxt", "concepts a.cxt --count -q"] {
+    for arguments in [
+        "build a.cxt -o out.json",
+        "concepts a.cxt",
+        "concepts a.cxt --count -q",
+        "merge a.cxt a.cxt -o a.concepta",
+        "add a.concepta a.cxt",
+        "query a.concepta",
+    ] {
         let stderr = folder.run(&format!("{arguments} --timings")).stderr;
         let timings = parse(stderr.lines().last().unwrap());
         assert!(["read", "compute", "write"].iter().all(|key| timings[key].is_f64()), "{stderr}");

@@ -15,6 +15,11 @@ fn wrong_usage_is_status_2_and_names_the_fault() {
         ("build a.cxt --format xyz", "fimi"),
         ("concepts a.cxt --algorithm addatom", "--algorithm"),
         ("concepts a.cxt --count -o out.json", "--count"),
+        ("build a.cxt --force", "--output"),
+        ("merge a.cxt", "INPUT"),
+        ("add a.concepta", "INPUT"),
+        ("remove a.concepta", "--attribute"),
+        ("set a.concepta --attribute x", "--object"),
     ] {
         let message = folder.run(arguments).failure(2);
         assert!(message.contains(fault), "{arguments}: {message}");

@@ -25,6 +25,13 @@ impl Folder {
         folder
     }
 
+    /// A folder with the file, and its lattice as `a.concepta`.
+    pub fn saved(name: &str, contents: &str) -> Self {
+        let folder = Self::with(name, contents);
+        folder.run(&format!("build {name} -o a.concepta")).text();
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -35,6 +42,19 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The lattice of an input, as JSON.
+    #[track_caller]
+    pub fn export(&self, input: &str) -> Value {
+        self.run(&format!("build {input} -o export.json")).text();
+        let export = parse(&self.read("export.json"));
+        fs::remove_file(self.path("export.json")).unwrap();
+        export
     }
 
     /// The names in the folder, sorted, hidden ones too.
@@ -89,6 +109,13 @@ impl Outcome {
         ["objects", "attributes", "concepts", "edges"].map(|key| json[key].as_u64().unwrap())
     }
 
+    /// The concepts born, changed and gone that `--json` reports.
+    #[track_caller]
+    pub fn changes(self) -> [u64; 3] {
+        let json = self.json();
+        ["born", "changed", "gone"].map(|key| json[key].as_u64().unwrap())
+    }
+
     /// The message of a run that has to fail with this status, and print no result.
     #[track_caller]
     pub fn failure(self, code: i32) -> String {
@@ -108,6 +135,18 @@ impl Outcome {
 #[track_caller]
 pub fn parse(json: &str) -> Value {
     serde_json::from_str(json).unwrap()
+}
+
+/// A Burmeister file of these attributes, one letter each, and rows such as `duck:sf`.
+pub fn cxt(attributes: &str, rows: &str) -> String {
+    let rows: Vec<_> = rows.split_whitespace().map(|row| row.split_once(':').unwrap()).collect();
+    let mut lines = vec![format!("B\n\n{}\n{}\n", rows.len(), attributes.len())];
+    lines.extend(rows.iter().map(|(name, _)| name.to_string()));
+    lines.extend(attributes.chars().map(String::from));
+    let cells =
+        |has: &str| attributes.chars().map(|a| if has.contains(a) { 'X' } else { '.' }).collect();
+    lines.extend(rows.iter().map(|(_, has)| cells(has)));
+    lines.join("\n") + "\n"
 }
 
 /// A FIMI file in which an object has an attribute if `has` says so.

@@ -2,9 +2,15 @@
 
 mod build;
 mod concepts;
+mod edit;
 mod failures;
 mod harness;
+mod merge;
 mod output;
 #[cfg(unix)]
 mod process;
+mod query;
 mod reference;
+#[cfg(unix)]
+mod replacing;
+mod saved;

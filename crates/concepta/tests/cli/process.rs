@@ -103,6 +103,18 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     assert_eq!(folder.names(), ["a.dat", "out.json"]);
 }
 
+#[test]
+fn an_edit_that_cannot_be_written_leaves_the_old_file_and_nothing_else() {
+    let folder = Folder::saved("a.dat", "1 2\n");
+    let old = folder.bytes("a.concepta");
+    for setup in ["trap '' XFSZ; ulimit -f 8", "export TMPDIR=nowhere"] {
+        let message = run_after(&folder, setup, "add a.concepta a.dat").failure(1);
+        assert!(message.contains("cannot write a.concepta"), "{message}");
+        assert!(folder.bytes("a.concepta") == old);
+        assert_eq!(folder.names(), ["a.concepta", "a.dat"]);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn standard_output_on_a_full_disk_is_a_failure() {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::harness::{BINARY, Folder, Outcome};
+use crate::harness::{BINARY, Folder, Outcome, parse};
 
 const ALGORITHMS: [&str; 2] = ["batch", "addatom"];
 
@@ -80,6 +80,43 @@ fn parts_of_mushroom() {
     for algorithm in ALGORITHMS {
         assert_eq!(build(algorithm, &folder.path("last.dat"))[2..], [27_716, 144_777]);
     }
+}
+
+#[test]
+fn the_halves_of_mushroom_merge_into_the_whole() {
+    let Some(path) = data("bench/mushroom.dat") else { return };
+    let text = fs::read_to_string(path).unwrap();
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let folder = Folder::saved("a.dat", &lines[..4_062].concat());
+    folder.write("b.dat", &lines[4_062..].concat());
+    folder.run("build b.dat -o b.concepta").text();
+
+    let whole = [8_124, 119, 238_710, 1_370_991];
+    assert_eq!(folder.run("merge a.concepta b.concepta -o c.concepta --json").sizes(), whole);
+    assert_eq!(folder.run("merge c.concepta c.concepta -o d.concepta --json").sizes(), whole);
+    assert!(folder.bytes("c.concepta") == folder.bytes("d.concepta"));
+    assert_eq!(folder.run("merge c.concepta a.dat --json").sizes(), whole);
+    assert_eq!(folder.run("add a.concepta b.concepta --json").sizes(), whole);
+}
+
+#[test]
+fn the_top_of_chess_takes_more_games_and_is_expanded() {
+    let Some(path) = data("bench/chess.dat") else { return };
+    let text = fs::read_to_string(&path).unwrap();
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let folder = Folder::with("early.dat", &lines[..3_000].concat());
+    folder.write("late.dat", &lines[3_000..].concat());
+    folder.run("build early.dat --top 10000 -o a.concepta").text();
+    let top = run("build --top 10000 --json", &path).sizes();
+    assert_eq!(folder.run("add a.concepta late.dat --json").sizes(), top);
+
+    let [born, ..] = folder.run("expand a.concepta --has 4 --has 33 --json").changes();
+    assert!(born > 0);
+    assert_eq!(folder.run("build a.concepta --json").sizes()[2], top[2] + born);
+    let held = folder.run("concepts a.concepta --json").text();
+    let held: Vec<_> = held.lines().map(parse).collect();
+    let answer = folder.run("query a.concepta --has 4 --has 33 --json").json();
+    assert!(answer["narrower"].as_array().unwrap().iter().all(|cover| held.contains(cover)));
 }
 
 #[test]

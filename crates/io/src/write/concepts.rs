@@ -1,23 +1,30 @@
-//! Concepts written as the search finds them.
+//! Concepts written one by one, as a search finds them or as a lattice lists them.
 
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use concepta_core::{AttributeId, Context, Miner};
+use concepta_core::{AttributeId, Context, Lattice, Miner};
 
 use super::json::Document;
 use super::ordered::{self, BATCH_ITEMS};
 use super::{ConceptFormat, WriteError, push_number};
 use crate::escape::{json_string, printable};
 
+/// Where the concepts come from.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Search(&'a Miner<'a>),
+    Held(&'a Lattice),
+}
+
 pub(super) fn write(
-    miner: &Miner,
+    source: Source,
     context: &Context,
     format: ConceptFormat,
     threads: usize,
     mut out: impl Write + Send,
 ) -> Result<u64, WriteError> {
-    let search = Search { miner, context, threads, with_extents: format == ConceptFormat::Json };
+    let search = Search { source, context, threads, with_extents: format == ConceptFormat::Json };
     match format {
         ConceptFormat::Text => {
             let names = Names::new(context, ", ", |name| printable(name).into_owned());
@@ -41,7 +48,12 @@ pub(super) fn write(
         ConceptFormat::Json => {
             let document = Document::start(context, &mut out)?;
             let count = search.write(&mut out, |text, found| {
-                document.push_concept(text, found.is_first, found.intent);
+                document.push_concept(
+                    text,
+                    found.is_first,
+                    found.intent,
+                    &context.extent(found.intent),
+                );
             })?;
             document.end(out)?;
             Ok(count)
@@ -78,13 +90,27 @@ impl Batch {
 }
 
 struct Search<'a> {
-    miner: &'a Miner<'a>,
+    source: Source<'a>,
     context: &'a Context,
     threads: usize,
     with_extents: bool,
 }
 
 impl Search<'_> {
+    fn for_each(
+        &self,
+        mut visit: impl FnMut(&[AttributeId], u32) -> ControlFlow<()>,
+    ) -> concepta_core::Result<()> {
+        match self.source {
+            Source::Search(miner) => miner.for_each(self.context, visit),
+            Source::Held(lattice) => {
+                let mut concepts = lattice.listing().into_iter().map(|id| lattice.concept(id));
+                let _ = concepts.try_for_each(|held| visit(&held.intent(), held.support()));
+                Ok(())
+            }
+        }
+    }
+
     fn write(
         &self,
         out: impl Write + Send,
@@ -95,7 +121,7 @@ impl Search<'_> {
         // The search keeps this thread busy.
         ordered::write(out, self.threads - 1, format, |submit| {
             let mut batch = Batch { is_first: true, ..Batch::default() };
-            let searched = self.miner.for_each(self.context, |intent, support| {
+            let searched = self.for_each(|intent, support| {
                 count += 1;
                 batch.attributes.extend_from_slice(intent);
                 batch.concepts.push((batch.attributes.len(), support));

@@ -2,20 +2,19 @@
 
 use std::io::{self, BufWriter, Write};
 
-use concepta_core::{AttributeId, Context};
+use concepta_core::{AttributeId, Context, ObjectId};
 
 use super::push_number;
 use crate::escape::json_string;
 
-pub(super) struct Document<'a> {
-    context: &'a Context,
+pub(super) struct Document {
     /// Each object's place in `"objects"`. Ids have gaps where objects were removed.
     places: Vec<u32>,
 }
 
-impl<'a> Document<'a> {
+impl Document {
     /// Writes everything before the first concept.
-    pub fn start(context: &'a Context, out: impl Write) -> io::Result<Self> {
+    pub fn start(context: &Context, out: impl Write) -> io::Result<Self> {
         let mut out = BufWriter::with_capacity(64 << 10, out);
         out.write_all(b"{\n\"objects\":[")?;
         write_names(&mut out, context.objects().map(|object| context.object_name(object)))?;
@@ -26,12 +25,17 @@ impl<'a> Document<'a> {
 
         let mut places = vec![0; context.object_slots()];
         (0..).zip(context.objects()).for_each(|(place, object)| places[object.index()] = place);
-        Ok(Self { context, places })
+        Ok(Self { places })
     }
 
     /// Appends an element of `"concepts"`, on a line of its own.
-    pub fn push_concept(&self, text: &mut Vec<u8>, is_first: bool, intent: &[AttributeId]) {
-        let extent = self.context.extent(intent);
+    pub fn push_concept(
+        &self,
+        text: &mut Vec<u8>,
+        is_first: bool,
+        intent: &[AttributeId],
+        extent: &[ObjectId],
+    ) {
         text.extend_from_slice(if is_first { b"\n" } else { b",\n" });
         text.extend_from_slice(b"{\"intent\":[");
         push_numbers(text, intent.iter().map(|attribute| attribute.index() as u32));

@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 
-use concepta_core::Lattice;
-
+use super::diagram::Diagram;
 use super::json::Document;
 use super::ordered::{self, BATCH_ITEMS, Submit};
 use super::push_number;
@@ -13,36 +12,34 @@ use super::push_number;
 const ITEMS_PER_CONCEPT: usize = 16;
 
 pub(super) fn write_json(
-    lattice: &Lattice,
+    lattice: &impl Diagram,
     threads: usize,
     mut out: impl Write + Send,
 ) -> io::Result<()> {
-    let listing = lattice.listing();
-    let concept = |place: usize| lattice.concept(listing[place]);
     // This thread only deals out the batches, so it is not counted.
     let workers = if threads > 1 { threads } else { 0 };
 
     let document = Document::start(lattice.context(), &mut out)?;
     let concepts = |batch: Range<usize>, text: &mut Vec<u8>| {
-        batch.for_each(|place| document.push_concept(text, place == 0, &concept(place).intent()));
+        batch.for_each(|place| {
+            document.push_concept(text, place == 0, &lattice.intent(place), &lattice.extent(place))
+        });
     };
-    let size = |place| ITEMS_PER_CONCEPT + concept(place).support() as usize;
-    ordered::write(&mut out, workers, concepts, |submit| deal(listing.len(), size, submit))?;
+    let size = |place| ITEMS_PER_CONCEPT + lattice.support(place) as usize;
+    ordered::write(&mut out, workers, concepts, |submit| deal(lattice.len(), size, submit))?;
 
-    let mut places = vec![0_u32; lattice.slots()];
-    (0..).zip(&listing).for_each(|(place, id)| places[id.index()] = place);
     let edges = |batch: Range<usize>, text: &mut Vec<u8>| {
         let mut uppers = Vec::new();
         for lower in batch {
             uppers.clear();
-            uppers.extend(concept(lower).upper_covers().iter().map(|id| places[id.index()]));
+            uppers.extend(lattice.upper_covers(lower));
             uppers.sort_unstable();
             push_edges(text, lower, &uppers);
         }
     };
     out.write_all(b"\n],\n\"edges\":[")?;
     let size = |_| ITEMS_PER_CONCEPT;
-    ordered::write(&mut out, workers, edges, |submit| deal(listing.len(), size, submit))?;
+    ordered::write(&mut out, workers, edges, |submit| deal(lattice.len(), size, submit))?;
     document.end(out)
 }
 

@@ -1,6 +1,7 @@
 //! From lattices and searches to bytes.
 
 mod concepts;
+mod diagram;
 mod format;
 mod json;
 mod lattice;
@@ -9,8 +10,10 @@ mod ordered;
 use std::io::{self, Write};
 use std::thread;
 
-use concepta_core::{Context, Lattice, Miner};
+use concepta_core::{Context, EaLattice, Lattice, Miner};
 
+use concepts::Source;
+use diagram::{Diagram, Listed};
 pub use format::{ConceptFormat, LatticeFormat};
 
 /// Why the concepts were not all written.
@@ -65,6 +68,25 @@ impl Writer {
         &self,
         lattice: &Lattice,
         format: LatticeFormat,
+        out: impl Write + Send,
+    ) -> io::Result<()> {
+        self.diagram(&Listed::new(lattice), format, out)
+    }
+
+    /// Writes an EA-lattice, with its [nodes](EaLattice::nodes) as the concepts.
+    pub fn ea_lattice(
+        &self,
+        lattice: &EaLattice,
+        format: LatticeFormat,
+        out: impl Write + Send,
+    ) -> io::Result<()> {
+        self.diagram(lattice, format, out)
+    }
+
+    fn diagram(
+        &self,
+        lattice: &impl Diagram,
+        format: LatticeFormat,
         mut out: impl Write + Send,
     ) -> io::Result<()> {
         match format {
@@ -80,9 +102,29 @@ impl Writer {
         miner: &Miner,
         context: &Context,
         format: ConceptFormat,
+        out: impl Write + Send,
+    ) -> Result<u64, WriteError> {
+        self.list(Source::Search(miner), context, format, out)
+    }
+
+    /// Writes the concepts that a lattice holds, without its edges, and returns their number.
+    pub fn held_concepts(
+        &self,
+        lattice: &Lattice,
+        format: ConceptFormat,
+        out: impl Write + Send,
+    ) -> Result<u64, WriteError> {
+        self.list(Source::Held(lattice), lattice.context(), format, out)
+    }
+
+    fn list(
+        &self,
+        source: Source,
+        context: &Context,
+        format: ConceptFormat,
         mut out: impl Write + Send,
     ) -> Result<u64, WriteError> {
-        let written = concepts::write(miner, context, format, self.thread_count(), &mut out);
+        let written = concepts::write(source, context, format, self.thread_count(), &mut out);
         out.flush()?;
         written
     }

@@ -1,13 +1,21 @@
 //! The `concepta` command.
 
+mod answer;
 mod commands;
+mod edit;
 mod failure;
+mod input;
 mod interrupt;
+mod json;
 mod memory;
+mod names;
 mod options;
 mod output;
 mod progress;
+mod publish;
 mod summary;
+mod table;
+mod tally;
 mod timings;
 
 use std::process::ExitCode;
@@ -28,8 +36,10 @@ struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   concepta build instruments.cxt                    Summarise the lattice
-  concepta build baskets.dat --top 500 -o top.json  Save its best-supported part
-  concepta concepts baskets.dat --count             Count the concepts
+  concepta query instruments.cxt --has reed         See what goes with an attribute
+  concepta build may.dat --top 500 -o all.concepta  Save the best-supported concepts
+  concepta add all.concepta june.dat                Add objects, and see what changed
+  concepta concepts may.dat --count                 Count the concepts
 
 `concepta help COMMAND` describes a command's options.";
 

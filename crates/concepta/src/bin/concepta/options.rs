@@ -1,67 +1,17 @@
 //! The groups of options that commands share.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, stderr, stdin};
-use std::path::{Path, PathBuf};
+use std::io::{IsTerminal, stderr};
 
 use anyhow::{Context as _, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
-use concepta::io::{Format, Reader, Writer, printable};
-use concepta::{Context, DEFAULT_LIMIT, MinSupport, Miner};
+use concepta::io::Writer;
+use concepta::store::Saved;
+use concepta::{DEFAULT_LIMIT, Error, Lattice, MinSupport, Miner};
 
+use crate::memory;
 use crate::progress::{self, tell};
 use crate::timings::Timings;
-
-#[derive(clap::Args)]
-pub struct Input {
-    /// A Burmeister (.cxt) or FIMI (.dat) file, or - for standard input
-    #[arg(value_name = "INPUT")]
-    path: PathBuf,
-
-    /// The input's format [default: by its first line and extension]
-    #[arg(long, value_name = "NAME", value_parser = format_parser(), help_heading = "Reading")]
-    format: Option<Format>,
-}
-
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let names = Format::ALL.iter().map(|format| format.name());
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
-}
-
-impl Input {
-    /// `None` for standard input.
-    pub fn path(&self) -> Option<&Path> {
-        (self.path != Path::new("-")).then_some(&self.path)
-    }
-
-    pub fn name(&self) -> String {
-        self.path().map_or_else(|| "<stdin>".into(), |path| path.display().to_string())
-    }
-
-    pub fn read(&self, running: &Running) -> Result<Context> {
-        // Someone who is typing the input would have it written over.
-        if self.path().is_some() || !stdin().is_terminal() {
-            progress::reading();
-        }
-        let reader = Reader::new().format(self.format);
-        let context = match self.path() {
-            Some(path) => reader.open(path)?,
-            None => reader.read(&self.name(), stdin().lock())?,
-        };
-        if let Some(doubt) = doubt(&context) {
-            running.note(format_args!("note: {} {doubt}", printable(&self.name())));
-        }
-        Ok(context)
-    }
-}
-
-/// What is valid, but more often left by an editor or a failed export than meant.
-fn doubt(context: &Context) -> Option<&'static str> {
-    let Some(last) = context.objects().last() else { return Some("has no objects") };
-    let is_blank = context.given_name(last).is_none() && context.object_intent(last).is_empty();
-    is_blank.then_some("ends in a blank line; each one counts as an object with no attributes")
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Size")]
@@ -83,19 +33,36 @@ fn limit_help() -> String {
 }
 
 impl Size {
-    pub fn is_whole(&self) -> bool {
-        concepta::Size { min_support: self.min_support.unwrap_or_default(), top: self.top }
-            .is_whole()
+    /// The input under the criterion given, or else under its own.
+    pub fn applied_to(&self, input: Saved) -> Saved {
+        match (self.min_support, self.top) {
+            (None, None) => input,
+            (least, top) => {
+                input.resized(concepta::Size { min_support: least.unwrap_or_default(), top })
+            }
+        }
     }
 
+    /// Holds a lattice that no miner made, or that was edited since, to the limit.
+    pub fn check(&self, lattice: &Lattice) -> concepta::Result<()> {
+        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        if lattice.len() as u64 > limit { Err(Error::TooManyConcepts { limit }) } else { Ok(()) }
+    }
+
+    pub fn lattice(&self, input: Saved, miner: &Miner) -> concepta::Result<Lattice> {
+        progress::searching(input.context());
+        let lattice = self.applied_to(input).into_lattice(miner)?;
+        self.check(&lattice).map(|()| lattice)
+    }
+
+    /// A miner for concepts that are held in memory.
+    pub fn builder(&self, running: &Running) -> Miner<'static> {
+        self.miner(running).memory(memory::budget())
+    }
+
+    /// A miner with the limit, but not the criterion, which can come from the input.
     pub fn miner(&self, running: &Running) -> Miner<'static> {
         let mut miner = Miner::new();
-        if let Some(min_support) = self.min_support {
-            miner = miner.min_support(min_support);
-        }
-        if let Some(top) = self.top {
-            miner = miner.top(top);
-        }
         if let Some(limit) = self.limit {
             miner = miner.limit(limit);
         }

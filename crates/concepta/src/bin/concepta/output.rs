@@ -1,23 +1,25 @@
-//! The file that `-o` names. It is replaced whole or not at all.
+//! The file that `-o` names, or that an edit changes. It is replaced whole or not at all.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use concepta::io::{WriteError, printable};
+use concepta::io::printable;
+use concepta::store::{self, Draft};
 use same_file::Handle;
 
+use crate::input::Source;
+use crate::options::Running;
 use crate::progress;
 
 /// The unfinished file, kept where Ctrl-C can reach it. Dropping it removes it.
-static DRAFT: Mutex<Option<AtomicWriteFile>> = Mutex::new(None);
+static DRAFT: Mutex<Option<Draft>> = Mutex::new(None);
 
-fn draft() -> MutexGuard<'static, Option<AtomicWriteFile>> {
+fn draft() -> MutexGuard<'static, Option<Draft>> {
     DRAFT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -40,8 +42,8 @@ pub struct Target<F> {
     format: F,
 }
 
-pub fn parser<F: Copy + Send + Sync>(
-    extensions: &'static [(&str, F)],
+pub fn parser<F: Copy + Send + Sync + 'static>(
+    extensions: Vec<(&'static str, F)>,
 ) -> impl TypedValueParser<Value = Target<F>> {
     PathBufValueParser::new().try_map(move |path| {
         let given = path.extension().unwrap_or_default();
@@ -55,30 +57,27 @@ pub fn parser<F: Copy + Send + Sync>(
     })
 }
 
+#[derive(clap::Args)]
+pub struct Force {
+    /// Let -o replace a file that is also an input
+    #[arg(long, requires = "output")]
+    force: bool,
+}
+
 impl<F> Target<F> {
     /// Starts the file, so that a bad path is reported before the work rather than after it.
-    /// An `input` of `None` is standard input.
-    pub fn create(self, input: Option<&Path>) -> Result<Output<F>> {
-        let name = printable(&self.path.to_string_lossy()).into_owned();
-        let file = start(&self.path, input).with_context(|| format!("cannot write {name}"))?;
-        Ok(Output { name, format: self.format, file })
+    pub fn create(self, inputs: &[Source], force: Force, running: &Running) -> Result<(Output, F)> {
+        let output = Output::start(&self.path, running)?;
+        ensure!(
+            force.force || !inputs.iter().any(|input| is_input(&self.path, input)),
+            "cannot write {output}: it is the input\n  --force  replaces it all the same"
+        );
+        Ok((output, self.format))
     }
 }
 
-fn start(path: &Path, input: Option<&Path>) -> Result<File> {
-    // A symbolic link is written through, not replaced.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    if let Ok(metadata) = fs::metadata(&path) {
-        ensure!(metadata.is_file(), "it is not a regular file");
-        ensure!(!metadata.permissions().readonly(), "it is read-only");
-        ensure!(!is_input(&path, input), "it is the input");
-    }
-    let mut draft = draft();
-    Ok(draft.insert(AtomicWriteFile::open(path)?).as_file().try_clone()?)
-}
-
-fn is_input(path: &Path, input: Option<&Path>) -> bool {
-    let input = match input {
+fn is_input(path: &Path, input: &Source) -> bool {
+    let input = match input.path() {
         // Opening a named pipe to look at it would cut off its writer.
         Some(input) if !input.is_file() => return false,
         Some(input) => Handle::from_path(input),
@@ -88,26 +87,46 @@ fn is_input(path: &Path, input: Option<&Path>) -> bool {
 }
 
 /// A file that has been started. It prints as its name.
-pub struct Output<F> {
+pub struct Output {
     name: String,
-    format: F,
     file: File,
 }
 
-impl<F: Copy> Output<F> {
+impl Output {
+    /// Starts the file, once no other process is changing it.
+    pub fn start(path: &Path, running: &Running) -> Result<Self> {
+        let name = printable(&path.to_string_lossy()).into_owned();
+        let start = || -> store::Result<File> {
+            let mut slot = draft();
+            let begun = match Draft::try_begin(path) {
+                Err(store::Error::Busy) => {
+                    // Ctrl-C needs the slot, and has to work during the wait.
+                    drop(slot);
+                    running.note(format_args!("Waiting for another process to finish with {name}"));
+                    let begun = Draft::begin(path)?;
+                    slot = draft();
+                    begun
+                }
+                begun => begun?,
+            };
+            Ok(slot.insert(begun).file().try_clone()?)
+        };
+        Ok(Self { file: start().with_context(|| format!("cannot write {name}"))?, name })
+    }
+
     /// Fills the file and puts it in place.
-    pub fn write<T>(&self, fill: impl FnOnce(F, Counted) -> Result<T, WriteError>) -> Result<T> {
-        let written = fill(self.format, Counted(&self.file)).and_then(|result| {
+    pub fn write<T>(&self, fill: impl FnOnce(Counted) -> Result<T>) -> Result<T> {
+        let written = fill(Counted(&self.file)).and_then(|result| {
             // The slow part of the commit, done before taking the lock that Ctrl-C needs.
             self.file.sync_all()?;
-            draft().take().map_or(Ok(()), AtomicWriteFile::commit)?;
+            draft().take().map_or(Ok(()), Draft::commit)?;
             Ok(result)
         });
         written.with_context(|| format!("cannot write {self}"))
     }
 }
 
-impl<F> fmt::Display for Output<F> {
+impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }

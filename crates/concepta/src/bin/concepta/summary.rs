@@ -1,134 +1,124 @@
 //! A lattice in a few lines: its sizes, and its best-supported concepts by name.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use concepta::io::printable;
-use concepta::{Concept, Context, Lattice};
-use console::{Alignment, measure_text_width, pad_str, truncate_str};
+use concepta::{Context, EaLattice, Lattice};
 use indicatif::HumanCount;
 
+use crate::json;
+use crate::table::{Table, counted};
+
 const SHOWN_CONCEPTS: usize = 12;
-const INTENT_WIDTH: usize = 44;
-const EXTENT_WIDTH: usize = 38;
 
 /// The size of a result. It prints as its concepts and edges, in words.
 pub struct Sizes {
     objects: usize,
     attributes: usize,
     concepts: u64,
-    /// The edges and the threshold in force, which only a lattice has.
-    lattice: Option<(u64, u32)>,
+    order: Option<Order>,
+}
+
+/// What a lattice has and a list of concepts does not.
+#[derive(Clone, Copy)]
+struct Order {
+    edges: u64,
+    min_support: u32,
+    is_shaped: bool,
 }
 
 impl Sizes {
-    pub fn of(lattice: &Lattice) -> Self {
-        let sizes = Self::without_edges(lattice.context(), lattice.len() as u64);
-        Self { lattice: Some((lattice.edge_count() as u64, lattice.min_support())), ..sizes }
-    }
-
     pub fn without_edges(context: &Context, concepts: u64) -> Self {
         let (objects, attributes) = (context.object_count(), context.attribute_count());
-        Self { objects, attributes, concepts, lattice: None }
+        Self { objects, attributes, concepts, order: None }
     }
 
-    pub fn json(&self) -> String {
-        let Self { objects, attributes, concepts, lattice } = self;
-        let more = lattice.map_or_else(String::new, |(edges, min_support)| {
-            format!(r#", "edges": {edges}, "min_support": {min_support}"#)
-        });
-        format!(
-            r#"{{"objects": {objects}, "attributes": {attributes}, "concepts": {concepts}{more}}}"#
-        )
+    pub fn json(&self) -> json::Object {
+        let sizes = json::Object::default()
+            .with("objects", self.objects)
+            .with("attributes", self.attributes)
+            .with("concepts", self.concepts);
+        match self.order {
+            Some(order) => sizes.with("edges", order.edges).with("min_support", order.min_support),
+            None => sizes,
+        }
     }
 }
 
 impl fmt::Display for Sizes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&counted(self.concepts, "concept"))?;
-        if let Some((edges, min_support)) = self.lattice {
-            write!(f, " and {}", counted(edges, "edge"))?;
-            if min_support > 0 {
-                write!(f, " (support at least {})", HumanCount(min_support.into()))?;
+        let Some(Order { edges, min_support, is_shaped }) = self.order else { return Ok(()) };
+        write!(f, " and {}", counted(edges, "edge"))?;
+        match (HumanCount(min_support.into()), is_shaped) {
+            (HumanCount(0), false) => Ok(()),
+            (HumanCount(0), true) => write!(f, " (compressed)"),
+            (least, false) => write!(f, " (support at least {least})"),
+            (least, true) => write!(f, " (support at least {least}, and expansions)"),
+        }
+    }
+}
+
+/// A lattice, or its EA-lattice in its place.
+pub struct View<'a> {
+    pub lattice: &'a Lattice,
+    pub ea: Option<EaLattice<'a>>,
+}
+
+impl<'a> View<'a> {
+    pub fn of(lattice: &'a Lattice) -> Self {
+        Self { lattice, ea: None }
+    }
+
+    pub fn sizes(&self) -> Sizes {
+        let Self { lattice, ea } = self;
+        let (concepts, edges) = match ea {
+            Some(ea) => (ea.nodes().len(), ea.edge_count()),
+            None => (lattice.len(), lattice.edge_count()),
+        };
+        let (min_support, is_shaped) = (lattice.min_support(), lattice.is_shaped());
+        let order = Some(Order { edges: edges as u64, min_support, is_shaped });
+        Sizes { order, ..Sizes::without_edges(lattice.context(), concepts as u64) }
+    }
+
+    /// A line on the context, and one on the lattice.
+    pub fn headline(&self, name: &str) -> String {
+        let context = self.lattice.context();
+        let sort = match self.ea {
+            Some(_) => "EA-lattice",
+            None if self.lattice.min_support() > 0 => "Iceberg",
+            None => "Lattice",
+        };
+        format!(
+            "{name}: {}, {}, {}\n{sort}: {}\n",
+            counted(context.object_count() as u64, "object"),
+            counted(context.attribute_count() as u64, "attribute"),
+            counted(context.incidence_count(), "incidence"),
+            self.sizes(),
+        )
+    }
+
+    pub fn summary(&self, name: &str) -> String {
+        let (text, context) = (self.headline(name), self.lattice.context());
+        if self.lattice.is_empty() {
+            return text + "\nNo concept has that many objects. Lower --min-support.\n";
+        }
+        let mut table = Table::default();
+        table.heading("Support", "Attributes", "Objects");
+        let advice = if let Some(ea) = &self.ea {
+            for &node in ea.nodes().iter().take(SHOWN_CONCEPTS) {
+                table.concept(context, &ea.intent(node), &ea.extent(node));
             }
+            "-o FILE.json saves all"
+        } else {
+            for id in self.lattice.best(SHOWN_CONCEPTS) {
+                let concept = self.lattice.concept(id);
+                table.concept(context, &concept.intent(), &concept.extent());
+            }
+            "`concepta concepts` lists all; -o FILE.json saves them"
+        };
+        match self.sizes().concepts.saturating_sub(SHOWN_CONCEPTS as u64) {
+            0 => format!("{text}{table}"),
+            rest => format!("{text}{table}\n{} more: {advice}.\n", HumanCount(rest)),
         }
-        Ok(())
     }
-}
-
-pub fn summary(name: &str, lattice: &Lattice) -> String {
-    let context = lattice.context();
-    let mut text = format!(
-        "{}: {}, {}, {}\n{}: {}\n\n",
-        printable(name),
-        counted(context.object_count() as u64, "object"),
-        counted(context.attribute_count() as u64, "attribute"),
-        counted(context.incidence_count(), "incidence"),
-        if lattice.min_support() > 0 { "Iceberg" } else { "Lattice" },
-        Sizes::of(lattice),
-    );
-    if lattice.is_empty() {
-        return text + "No concept has that many objects. Lower --min-support.\n";
-    }
-
-    let best = lattice.best(SHOWN_CONCEPTS);
-    let mut rows = vec![["Support", "", "Attributes", "Objects"].map(String::from)];
-    rows.extend(best.iter().map(|&id| row(context, lattice.concept(id))));
-    text += &table(&rows);
-    if lattice.len() > best.len() {
-        let rest = HumanCount((lattice.len() - best.len()) as u64);
-        text +=
-            &format!("\n{rest} more: `concepta concepts` lists all; -o FILE.json saves them.\n");
-    }
-    text
-}
-
-fn row(context: &Context, concept: Concept<'_>) -> [String; 4] {
-    let (intent, extent) = (concept.intent(), concept.extent());
-    let share = match context.object_count() {
-        0 => String::new(),
-        // Rounded down, so that 100% means every object.
-        objects => format!("{}%", u64::from(concept.support()) * 100 / objects as u64),
-    };
-    let attributes = intent.iter().map(|&attribute| context.attribute_name(attribute).into());
-    let objects = extent.iter().map(|&object| match context.given_name(object) {
-        Some(name) => name.into(),
-        None => format!("#{}", context.object_name(object)).into(),
-    });
-    let support = HumanCount(concept.support().into()).to_string();
-    [support, share, list(attributes, INTENT_WIDTH), list(objects, EXTENT_WIDTH)]
-}
-
-/// As many names as fit in the width, and the number left out.
-fn list<'a>(mut names: impl ExactSizeIterator<Item = Cow<'a, str>>, width: usize) -> String {
-    let left_out = |count: usize| match count {
-        0 => String::new(),
-        _ => format!(" +{}", HumanCount(count as u64)),
-    };
-    let Some(first) = names.next() else { return "(none)".into() };
-    let mut more = left_out(names.len());
-    let mut text = truncate_str(&printable(&first), width - more.len(), "…").into_owned();
-    while let Some(name) = names.next() {
-        let (longer, less) = (format!("{text}, {}", printable(&name)), left_out(names.len()));
-        if measure_text_width(&longer) + less.len() > width {
-            break;
-        }
-        (text, more) = (longer, less);
-    }
-    text + &more
-}
-
-fn table(rows: &[[String; 4]]) -> String {
-    let [support, share, intent] = [0, 1, 2].map(|column| {
-        rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or_default()
-    });
-    let line = |row: &[String; 4]| {
-        let attributes = pad_str(&row[2], intent, Alignment::Left, None);
-        format!("{:>support$} {:>share$}  {attributes}  {}\n", row[0], row[1], row[3])
-    };
-    rows.iter().map(line).collect()
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }

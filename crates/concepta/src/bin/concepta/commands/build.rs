@@ -1,29 +1,31 @@
-use std::io::{Write, stdout};
-use std::mem::ManuallyDrop;
+use std::slice;
 
 use anyhow::Result;
-use concepta::io::LatticeFormat;
 
-use crate::options::{Input, Running, Size};
-use crate::output::{self, Target};
-use crate::summary::{Sizes, summary};
+use crate::input::{self, Reading, Source};
+use crate::options::{Running, Size};
+use crate::publish::Destination;
 use crate::timings::Timings;
-use crate::{memory, progress};
 
 /// Build the concept lattice, with its edges, and summarise or save it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Build {
-    /// Write the lattice to FILE.json in place of the summary
-    #[arg(short, long, value_name = "FILE", value_parser = output::parser(LatticeFormat::EXTENSIONS))]
-    output: Option<Target<LatticeFormat>>,
+    #[arg(help = input::HELP)]
+    input: Source,
 
     /// How to build it; the lattice is the same
     #[arg(long, value_name = "NAME", value_enum, default_value_t = Algorithm::Auto)]
     algorithm: Algorithm,
 
+    /// Show the EA-lattice, in which each object has its own atom and each attribute its own coatom
+    #[arg(long)]
+    ea: bool,
+
     #[command(flatten)]
-    input: Input,
+    destination: Destination,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     size: Size,
     #[command(flatten)]
@@ -33,17 +35,18 @@ pub struct Build {
 const EXAMPLES: &str = "\
 Examples:
   concepta build instruments.cxt
-  concepta build instruments.cxt -o lattice.json
+  concepta build instruments.cxt -o instruments.concepta
+  concepta build instruments.concepta -o lattice.json
   concepta build baskets.dat --min-support 2% --json
   zcat games.dat.gz | concepta build - --top 10000";
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Algorithm {
     /// Choose by the data
     Auto,
     /// Search the whole context at once, on all threads
     Batch,
-    /// Insert one object at a time, on one thread (whole lattices only)
+    /// Insert one object at a time, on one thread
     Addatom,
 }
 
@@ -59,38 +62,15 @@ impl From<Algorithm> for concepta::Algorithm {
 
 impl Build {
     pub fn run(self) -> Result<()> {
-        let Self { output, algorithm, input, size, running } = self;
+        let Self { input, algorithm, ea, destination, reading, size, running } = self;
         let mut timings = Timings::default();
-        let file = output.map(|target| target.create(input.path())).transpose()?;
-        if algorithm == Algorithm::Addatom && !size.is_whole() {
-            running.note("note: AddAtom builds whole lattices; an iceberg takes the batch search");
-        }
+        let publisher = destination.open(slice::from_ref(&input), &running)?;
         running.show_progress();
 
-        let context = timings.read.add(|| input.read(&running))?;
-        let miner = size.miner(&running).algorithm(algorithm.into()).memory(memory::budget());
-        progress::searching(&context);
-        // The system takes the memory back faster than freeing it would.
-        let lattice = ManuallyDrop::new(timings.compute.add(|| miner.lattice(context))?);
-
-        timings.write.add(|| -> Result<()> {
-            let sizes = Sizes::of(&lattice);
-            if let Some(file) = &file {
-                let (pool, writer) = (running.pool()?, running.writer());
-                file.write(|format, out| {
-                    Ok(pool.install(|| writer.lattice(&lattice, format, out))?)
-                })?;
-                running.note(format_args!("Wrote {sizes} to {file}"));
-            }
-            progress::hide();
-            if running.json {
-                writeln!(stdout(), "{}", sizes.json())?;
-            } else if file.is_none() {
-                stdout().write_all(summary(&input.name(), &lattice).as_bytes())?;
-            }
-            Ok(())
-        })?;
-        running.report(&timings);
-        Ok(())
+        let saved = timings.read.add(|| reading.read(&input, &running))?;
+        let scales = saved.scales().to_owned();
+        let miner = size.builder(&running).algorithm(algorithm.into());
+        let lattice = timings.compute.add(|| size.lattice(saved, &miner))?;
+        publisher.ea(ea).publish(&input.to_string(), lattice, &scales, timings)
     }
 }

@@ -1,11 +1,13 @@
 use std::io::{IsTerminal, Write, stdout};
 use std::mem::ManuallyDrop;
+use std::slice;
 
 use anyhow::Result;
 use concepta::io::ConceptFormat;
 
-use crate::options::{Input, Running, Size};
-use crate::output::{self, Target};
+use crate::input::{self, Reading, Source};
+use crate::options::{Running, Size};
+use crate::output::{self, Force, Target};
 use crate::progress;
 use crate::summary::Sizes;
 use crate::timings::Timings;
@@ -17,16 +19,21 @@ use crate::timings::Timings;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Concepts {
+    #[arg(help = input::HELP)]
+    input: Source,
+
     /// Print only the number of concepts
     #[arg(long, conflicts_with = "output")]
     count: bool,
 
     /// Write the concepts to FILE.txt, FILE.jsonl or, with their extents, FILE.json
-    #[arg(short, long, value_name = "FILE", value_parser = output::parser(ConceptFormat::EXTENSIONS))]
+    #[arg(short, long, value_name = "FILE", value_parser = output::parser(ConceptFormat::EXTENSIONS.into()))]
     output: Option<Target<ConceptFormat>>,
 
     #[command(flatten)]
-    input: Input,
+    force: Force,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     size: Size,
     #[command(flatten)]
@@ -41,26 +48,36 @@ Examples:
 
 impl Concepts {
     pub fn run(self) -> Result<()> {
-        let Self { count, output, input, size, running } = self;
+        let Self { input, count, output, force, reading, size, running } = self;
         let mut timings = Timings::default();
-        let file = output.map(|target| target.create(input.path())).transpose()?;
+        let inputs = slice::from_ref(&input);
+        let file = output.map(|target| target.create(inputs, force, &running)).transpose()?;
         running.show_progress();
 
+        let saved = size.applied_to(timings.read.add(|| reading.read(&input, &running))?);
         // The system takes the memory back faster than freeing it would.
-        let context = ManuallyDrop::new(timings.read.add(|| input.read(&running))?);
-        let (miner, writer) = (size.miner(&running), running.writer());
-        progress::searching(&context);
+        let saved = ManuallyDrop::new(saved);
+        let (context, shaped) = (saved.context(), saved.shaped());
+        shaped.map(|lattice| size.check(lattice)).transpose()?;
+        let (miner, writer) = (size.miner(&running).size(saved.size()), running.writer());
+        let write = |format, out: &mut (dyn Write + Send)| match shaped {
+            Some(lattice) => writer.held_concepts(lattice, format, out),
+            None => writer.concepts(&miner, context, format, out),
+        };
+        progress::searching(context);
 
         if count {
-            let concepts = timings.compute.add(|| miner.count(&context))?;
+            let concepts = match shaped {
+                Some(lattice) => lattice.len() as u64,
+                None => timings.compute.add(|| miner.count(context))?,
+            };
             progress::hide();
             writeln!(stdout(), "{concepts}")?;
-        } else if let Some(file) = file {
-            let concepts = timings
-                .compute
-                .add(|| file.write(|format, out| writer.concepts(&miner, &context, format, out)))?;
+        } else if let Some((file, format)) = file {
+            let concepts =
+                timings.compute.add(|| file.write(|mut out| Ok(write(format, &mut out)?)))?;
             progress::hide();
-            let sizes = Sizes::without_edges(&context, concepts);
+            let sizes = Sizes::without_edges(context, concepts);
             running.note(format_args!("Wrote {sizes} to {file}"));
             if running.json {
                 writeln!(stdout(), "{}", sizes.json())?;
@@ -70,7 +87,7 @@ impl Concepts {
                 progress::hide();
             }
             let format = if running.json { ConceptFormat::JsonLines } else { ConceptFormat::Text };
-            timings.compute.add(|| writer.concepts(&miner, &context, format, stdout()))?;
+            timings.compute.add(|| write(format, &mut stdout()))?;
         }
         running.report(&timings);
         Ok(())

@@ -1,12 +1,24 @@
 //! The commands, one to a file.
 
+mod add;
 mod build;
 mod concepts;
+mod expand;
+mod merge;
+mod query;
+mod remove;
+mod set;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Build(build::Build),
     Concepts(concepts::Concepts),
+    Query(query::Query),
+    Add(add::Add),
+    Remove(remove::Remove),
+    Set(set::Set),
+    Expand(expand::Expand),
+    Merge(merge::Merge),
 }
 
 impl Command {
@@ -14,6 +26,12 @@ impl Command {
         match self {
             Self::Build(command) => command.run(),
             Self::Concepts(command) => command.run(),
+            Self::Query(command) => command.run(),
+            Self::Add(command) => command.run(),
+            Self::Remove(command) => command.run(),
+            Self::Set(command) => command.run(),
+            Self::Expand(command) => command.run(),
+            Self::Merge(command) => command.run(),
         }
     }
 }
