@@ -9,6 +9,7 @@
 
 mod bits;
 mod context;
+mod dual;
 mod edit;
 mod error;
 mod id;

@@ -105,7 +105,7 @@ impl<T: Copy + Default> Lists<T> {
         self.grow(list + 1);
         self.clear(list);
         let start = self.items.len();
-        self.items.extend(items);
+        items.into_iter().for_each(|item| self.items.push(item));
         self.spans[list] = Span::new(start, self.items.len() - start);
     }
 

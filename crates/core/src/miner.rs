@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
 
+use crate::dual::Dual;
 use crate::edit::Compression;
 use crate::job::{Job, Resources};
 use crate::kernel::AnyKernel;
 use crate::search::{Count, Root, Supports, Tags, Visit, Visitor, search, search_alone};
-use crate::{AttributeId, Context, Lattice, MinSupport, Progress, Result, Size};
+use crate::{AttributeId, Context, Lattice, MinSupport, Progress, Result, Size, bits};
 
 /// The most concepts that a lattice may have unless [`Miner::limit`] says otherwise.
 pub const DEFAULT_LIMIT: u64 = 10_000_000;
@@ -131,6 +132,12 @@ impl<'a> Miner<'a> {
         let min_support = self.threshold(&context)?;
         let mut lattice = match self.algorithm {
             Algorithm::AddAtom => Lattice::by_insertion(context, min_support, resources)?,
+            Algorithm::Auto | Algorithm::Batch
+                if let Some(dual) = Dual::if_quicker(&context, min_support) =>
+            {
+                let lattice = self.search_with_foresight(dual.context.clone(), 0, resources)?;
+                dual.lattice(context, lattice, resources)?
+            }
             Algorithm::Auto | Algorithm::Batch => {
                 self.search_with_foresight(context, min_support, resources)?
             }
@@ -163,9 +170,25 @@ impl<'a> Miner<'a> {
         if let Some(limit) = self.limit {
             self.count_from(context, min_support, limit)?;
         }
-        let (job, tags) = (Job::new(self.resources), Tags::new(context.attribute_count(), 0));
-        search_alone(&job, &Root::new(context, tags), &mut Visit::new(min_support, tags, visit));
-        job.outcome().map(drop)
+        let search = |context: &Context, visit: Visitor| {
+            let (job, tags) = (Job::new(self.resources), Tags::new(context.attribute_count(), 0));
+            search_alone(
+                &job,
+                &Root::new(context, tags),
+                &mut Visit::new(min_support, tags, visit),
+            );
+            job.outcome().map(drop)
+        };
+        let Some(dual) = Dual::if_quicker(context, min_support) else {
+            return search(context, visit);
+        };
+        let (mut words, mut intent) = (Vec::new(), Vec::new());
+        search(&dual.context, &mut |rows, _| {
+            let support = dual.concept(rows.iter().copied(), &mut words);
+            intent.clear();
+            bits::ones(&words).for_each(|attribute| intent.push(AttributeId::new(attribute)));
+            visit(&intent, support)
+        })
     }
 
     pub(crate) fn lattice_resources(&self) -> Resources<'a> {
@@ -209,6 +232,8 @@ impl<'a> Miner<'a> {
 
     fn count_from(&self, context: &Context, min_support: u32, limit: u64) -> Result<u64> {
         let job = Job::new(Resources { concepts: limit, ..self.resources });
+        let dual = Dual::if_quicker(context, min_support);
+        let context = dual.as_ref().map_or(context, |dual| &dual.context);
         let root = Root::new(context, Tags::new(context.attribute_count(), 0));
         search(&job, &root, || Count { min_support });
         job.outcome()

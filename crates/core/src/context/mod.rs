@@ -9,6 +9,7 @@ mod union;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use crate::lists::Lists;
 use crate::{AttributeId, ObjectId};
 use columns::Columns;
 pub use derive::ClosedSet;
@@ -152,6 +153,21 @@ impl Context {
         self.select_rows(attributes).0
     }
 
+    /// The columns as rows, over one attribute for each distinct row. It serves a search, and has no
+    /// objects to list.
+    pub(crate) fn transposed_rows(&self) -> Self {
+        let mut transposed = Self::new();
+        let rows =
+            transposed.add_attributes((0..self.distinct_rows().count()).map(|row| row.to_string()));
+        let crosses = rows.iter().zip(self.distinct_rows());
+        let crosses = crosses
+            .flat_map(|(&id, (row, _))| row.iter().map(move |attribute| (attribute.index(), id)));
+        for column in Lists::grouped(self.attribute_count(), crosses).iter() {
+            transposed.rows.add(column);
+        }
+        transposed
+    }
+
     /// A context of these attributes' rows, and the row that each of this one's became.
     fn select_rows(&self, attributes: &[AttributeId]) -> (Self, Vec<u32>) {
         let mut selected = Self::new();
@@ -256,6 +272,12 @@ impl Context {
     /// Each distinct row once, with the number of objects that have it.
     pub fn distinct_rows(&self) -> impl Iterator<Item = (&[AttributeId], u32)> + Clone {
         self.rows.iter().map(|(_, row, weight)| (row, weight))
+    }
+
+    /// The number of distinct rows, and of the crosses in them.
+    pub(crate) fn distinct_size(&self) -> (usize, usize) {
+        self.distinct_rows()
+            .fold((0, 0), |(rows, crosses), (row, _)| (rows + 1, crosses + row.len()))
     }
 
     /// Whether some object has exactly these rising attributes.

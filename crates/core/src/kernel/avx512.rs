@@ -62,6 +62,7 @@ impl Kernel for Avx512 {
         fn greater(a: __m512i, b: __m512i) -> u8 { _mm512_cmpgt_epi64_mask(a, b) }
         fn max(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epi64(a, b) }
         fn greatest(lanes: __m512i) -> u64 { _mm512_reduce_max_epi64(lanes) as u64 }
+        fn lanes_of(chosen: u8) -> __m512i { _mm512_movm_epi64(chosen) }
         fn select(mask: u8, chosen: __m512i, other: __m512i) -> __m512i {
             _mm512_mask_blend_epi64(mask, other, chosen)
         }

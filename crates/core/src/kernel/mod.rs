@@ -76,6 +76,13 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         self.store(lanes).into_iter().fold(0, u64::max)
     }
 
+    /// All ones in the chosen lanes, and zero in the others.
+    #[inline(always)]
+    fn lanes_of(self, chosen: u8) -> Self::Lanes {
+        let own = self.and(self.splat(chosen.into()), self.load(&[1, 2, 4, 8, 16, 32, 64, 128]));
+        self.select(self.is_zero(own), self.splat(0), self.splat(u64::MAX))
+    }
+
     /// Writes the chosen lanes to the front of `to`, and may overwrite the rest of a block.
     #[inline(always)]
     fn put(self, to: &mut [u64], lanes: Self::Lanes, chosen: u8) {

@@ -15,6 +15,7 @@ fn results<K: Kernel>(k: K, a: Block, b: Block, places: u32) -> (Vec<Block>, [u8
         k.add(a, b),
         k.shift_left(a, places),
         k.count_ones(a),
+        k.lanes_of(places as u8 * 3),
         k.select(larger, a, k.splat(7)),
         k.max(k.count_ones(a), k.count_ones(b)),
         k.splat(k.greatest(k.count_ones(a))),

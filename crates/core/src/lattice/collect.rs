@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use crate::search::{Found, Sink, Tags};
 use crate::{AttributeId, bits};
 
-/// A chunk is closed at about this many edges, or at four times as many pieces of intents.
-const CHUNK: usize = if cfg!(test) { 128 } else { 16 * 1024 };
+/// A chunk is closed at about this many edges, or at twice as many pieces of intents.
+const CHUNK: usize = if cfg!(test) { 128 } else { 4096 };
 
 /// Room left for the edges of a chunk's last concept.
 const MARGIN: usize = 64;
@@ -148,7 +148,7 @@ impl Sink for Collect {
             support: found.support,
             covers_end: covers.len() as u32,
         });
-        if covers.len() + MARGIN >= CHUNK || words.len() + attributes.len() >= 4 * CHUNK {
+        if covers.len() + MARGIN >= CHUNK || words.len() + attributes.len() >= 2 * CHUNK {
             self.close();
         }
     }

@@ -52,6 +52,12 @@ impl Covers {
         self.toward(way).get(concept.index())
     }
 
+    /// The edges of the lattice turned upside down.
+    pub fn reversed(mut self) -> Self {
+        self.lists.reverse();
+        self
+    }
+
     pub fn bytes(&self) -> usize {
         self.lists.iter().filter_map(OnceLock::get).map(Lists::bytes).sum()
     }

@@ -27,8 +27,7 @@ impl Intents {
     pub fn suiting(context: &Context) -> Self {
         let attributes = context.attribute_count();
         let is_dense = || {
-            let lengths = context.distinct_rows().map(|(row, _)| row.len());
-            let (rows, crosses) = lengths.fold((0, 0), |(rows, sum), len| (rows + 1, sum + len));
+            let (rows, crosses) = context.distinct_size();
             crosses * 8 > rows * attributes
         };
         match attributes.div_ceil(64) {
@@ -88,6 +87,19 @@ impl Intents {
                 attributes.for_each(|attribute| bits::insert(words, attribute.index()));
             }
             Self::Lists(lists) => lists.set(concept.index(), attributes),
+        }
+    }
+
+    /// Sets a concept's intent to a set of bits.
+    #[inline]
+    pub fn set_bits(&mut self, concept: ConceptId, set: &[u64]) {
+        match self {
+            Self::Bits { stride, words } => {
+                let (own, slack) = Self::words_mut(words, *stride, concept).split_at_mut(set.len());
+                own.copy_from_slice(set);
+                slack.fill(0);
+            }
+            Self::Lists(lists) => lists.set(concept.index(), Intent::Bits(set).iter()),
         }
     }
 

@@ -22,7 +22,7 @@ pub(super) struct KeyTable {
 
 impl KeyTable {
     pub fn new(concepts: usize, shared: bool) -> Self {
-        Self { slots: bytemuck::zeroed_vec(concepts * 3 + 2), shared }
+        Self { slots: bytemuck::zeroed_vec(concepts * 5 / 2 + 2), shared }
     }
 
     /// A key's first slot, and its bits as they lie in a slot, which are never zero.

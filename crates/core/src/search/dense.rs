@@ -22,6 +22,22 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    /// Becomes these rows, given as place in the root and weight.
+    pub fn fill(&mut self, rows: &[(u32, u32)]) {
+        self.ids.clear();
+        self.ids.extend(rows.iter().map(|&(id, _)| u64::from(id)).chain([0; LANES]));
+        let extras = rows.iter().map(|&(_, weight)| weight - 1);
+        self.depth =
+            (32 - extras.clone().fold(0, |all, extra| all | extra).leading_zeros()) as usize;
+        self.planes.clear();
+        self.planes.resize(self.depth * rows.len().div_ceil(64), 0);
+        for (row, extra) in extras.enumerate() {
+            for bit in bits::ones_of(extra.into()) {
+                self.planes[row / 64 * self.depth + bit] |= 1 << (row % 64);
+            }
+        }
+    }
+
     /// The number of objects in some rows of a table of one word.
     #[inline(always)]
     pub fn support(&self, extent: u64) -> u32 {

@@ -18,6 +18,7 @@
 mod covers;
 mod dense;
 mod lanes;
+mod project;
 mod root;
 mod schedule;
 mod sink;

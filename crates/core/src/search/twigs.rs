@@ -21,9 +21,7 @@ pub(super) fn closed_subsets<K: Kernel>(k: K, table: &Word, sieve: Sieve) -> (Bl
     let open: [u64; MOST] = std::array::from_fn(|place| open.get(place).copied().unwrap_or(0));
     let mut extents = k.splat(sieve.extent);
     for (column, members) in open.into_iter().zip(MEMBERS) {
-        let chosen =
-            std::array::from_fn(|lane| if members >> lane & 1 == 1 { u64::MAX } else { 0 });
-        extents = k.without(extents, k.without(k.load(&chosen), k.splat(column)));
+        extents = k.without(extents, k.without(k.lanes_of(members), k.splat(column)));
     }
     let inside = |column| k.bits(k.is_zero(k.without(extents, k.splat(column))));
     let mut closed = sieve.viable(k, extents) & !1;

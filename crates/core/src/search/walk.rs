@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use super::dense::{self, Dense, Rows};
-use super::sparse::{self, Projection, Sparse};
+use super::project::{self, Projection};
+use super::sparse::Sparse;
 use super::tags::key;
 use super::twigs;
 use super::word::{Sieve, Word};
@@ -65,7 +66,7 @@ pub(super) struct Walk {
     word_rows: Rows,
     intent: Vec<u64>,
     dense_scratch: dense::Scratch,
-    sparse_scratch: sparse::Scratch,
+    sparse_scratch: project::Scratch,
     ranks: Vec<u64>,
     at_top: bool,
     /// Concepts found since the caller last reset this.

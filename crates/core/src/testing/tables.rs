@@ -84,6 +84,11 @@ pub fn sparse() -> impl Strategy<Value = Table> {
     })
 }
 
+/// More rows than make a table wide, over several words of attributes.
+pub fn broad() -> impl Strategy<Value = Table> {
+    tables(30..50usize, 65..85usize, 0.03..0.1)
+}
+
 pub fn any_shape() -> impl Strategy<Value = Table> {
-    prop_oneof![6 => small(), 3 => wide(), 2 => tall(), 1 => sparse()]
+    prop_oneof![6 => small(), 3 => wide(), 1 => broad(), 2 => tall(), 1 => sparse()]
 }
