@@ -21,7 +21,7 @@ impl Lattice {
         min_support: u32,
         resources: Resources,
     ) -> Result<Self> {
-        // Two concepts' keys can be too alike, about once in a thousand lattices of ten million
+        // Two concepts' keys can be too alike, about once in two hundred lattices of ten million
         // concepts. That is always noticed, and other tags are tried.
         for seed in 0.. {
             let tags = Tags::new(context.attribute_count(), seed);
@@ -88,14 +88,18 @@ fn attempt(
     let len = job.outcome()? as usize;
     let chunks: Vec<_> = sinks.into_iter().flat_map(Collect::into_chunks).collect();
 
-    let (table, distinct) = (KeyTable::new(len, job.has_threads()), AtomicBool::new(true));
+    let (table, distinct) = (KeyTable::new(len), AtomicBool::new(true));
     let mut next = 0;
     let numbered = chunks.iter().map(|chunk| {
         next += chunk.concepts.len();
         (chunk, next - chunk.concepts.len())
     });
     job.for_each(numbered.collect(), |(chunk, first)| {
-        if !table.insert_all(chunk.concepts.iter().map(|entry| entry.key), first) {
+        if !table.insert_all(
+            chunk.concepts.iter().map(|entry| entry.key),
+            first,
+            !job.has_threads(),
+        ) {
             distinct.store(false, Relaxed);
         }
     });
@@ -103,7 +107,7 @@ fn attempt(
     if !distinct.into_inner() {
         return Ok(None);
     }
-    let parts = lay_out(chunks, len, stride, &table, job);
+    let parts = lay_out(chunks, len, stride, &table.frozen(), job);
     job.outcome().map(|_| Some(parts))
 }
 
@@ -111,7 +115,7 @@ fn lay_out(
     chunks: Vec<Chunk>,
     len: usize,
     stride: usize,
-    table: &KeyTable,
+    table: &KeyTable<u64>,
     job: &Job,
 ) -> (Nodes, Covers) {
     let edges = chunks.iter().map(|chunk| chunk.covers.len()).sum();
@@ -147,7 +151,7 @@ fn lay_out(
                 .zip(entries.clone())
                 .for_each(|(support, entry)| *support = entry.support);
             nodes.1.items.copy_from_slice(&chunk.words);
-            table.find_all(&chunk.covers, covers.items);
+            table.find_all(job.kernel, &chunk.covers, covers.items);
             covers.cut(entries.map(|entry| entry.covers_end), cover_spans.items);
             attributes.items.copy_from_slice(&chunk.attributes);
             attributes.cut(chunk.attribute_ends.iter().copied(), intent_spans.items);

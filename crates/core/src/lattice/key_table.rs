@@ -1,87 +1,119 @@
 //! Finds concepts by their keys, exactly, without storing a whole key.
 //!
-//! A slot holds an id and 32 bits made from its key, and collisions move on to the next slot. A
-//! look-up passes just the slots that the insertion of the same key passed, and takes the first
-//! whose bits match. So it is right unless that insertion passed a slot with the same bits, which
-//! the insertion notices. Only keys that were inserted are ever looked up.
+//! A slot holds an id and 32 bits made from its key. A key takes the first free slot from the start
+//! of its bucket on, and a look-up takes the first slot from there whose bits match. So it is right
+//! unless the insertion passed a slot with the same bits, which the insertion notices. Only keys
+//! that were inserted are ever looked up.
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::ConceptId;
-use crate::kernel::prefetch;
+use bytemuck::Zeroable;
 
-/// How many keys ahead a slot is fetched, to hide the wait for memory.
+use crate::ConceptId;
+use crate::kernel::{AnyKernel, LANES, prefetch, with_kernel};
+
+/// How many keys ahead a bucket is fetched, to hide the wait for memory.
 const AHEAD: usize = 32;
 
-pub(super) struct KeyTable {
-    slots: Vec<AtomicU64>,
-    /// Whether several threads insert. One alone is quicker without the atomic exchange.
-    shared: bool,
+const BITS: u64 = u64::MAX << 32;
+
+/// One cache line, which a look-up compares at once.
+#[derive(Zeroable)]
+#[zeroable(bound = "T: Zeroable")]
+#[repr(C, align(64))]
+struct Bucket<T>([T; LANES]);
+
+/// Its slots are atomic while keys are inserted, and plain once it is frozen.
+pub(super) struct KeyTable<T> {
+    buckets: Vec<Bucket<T>>,
 }
 
-impl KeyTable {
-    pub fn new(concepts: usize, shared: bool) -> Self {
-        Self { slots: bytemuck::zeroed_vec(concepts * 5 / 2 + 2), shared }
-    }
-
-    /// A key's first slot, and its bits as they lie in a slot, which are never zero.
+impl<T> KeyTable<T> {
+    /// A key's bucket, and its bits as they lie in a slot, which are never zero.
     #[inline(always)]
     fn locate(&self, key: u64) -> (usize, u64) {
-        let slot = (u128::from(key) * (self.slots.len() - 1) as u128) >> 64;
-        (slot as usize, (key.wrapping_add(key >> 32) << 32).max(1 << 32))
+        let bucket = (u128::from(key) * self.buckets.len() as u128) >> 64;
+        (bucket as usize, (key.wrapping_add(key >> 32) << 32).max(1 << 32))
     }
 
     #[inline(always)]
-    fn after(&self, slot: usize) -> usize {
-        if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
+    fn prefetch(&self, key: u64) {
+        self.buckets.get(self.locate(key).0).inspect(|bucket| prefetch(*bucket));
     }
 
-    /// Fills a slot if it is empty, and otherwise returns what it holds.
     #[inline(always)]
-    fn claim(&self, slot: usize, entry: u64) -> Result<(), u64> {
-        let slot = &self.slots[slot];
-        match slot.load(Relaxed) {
-            0 if self.shared => slot.compare_exchange(0, entry, Relaxed, Relaxed).map(drop),
-            0 => {
-                slot.store(entry, Relaxed);
-                Ok(())
-            }
-            held => Err(held),
-        }
+    fn after(&self, bucket: usize) -> usize {
+        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
+    }
+}
+
+impl KeyTable<AtomicU64> {
+    pub fn new(concepts: usize) -> Self {
+        Self { buckets: bytemuck::zeroed_vec(2 * concepts / LANES + 1) }
     }
 
-    /// Gives the keys the ids from `first` on, and tells whether all can be told apart.
-    pub fn insert_all(&self, keys: impl Iterator<Item = u64> + Clone, first: usize) -> bool {
-        keys.clone().for_each(|key| prefetch(&self.slots[self.locate(key).0]));
+    /// Gives the keys the ids from `first` on, and tells whether all can be told apart. A thread
+    /// that is `alone` is quicker without the atomic exchange.
+    pub fn insert_all(
+        &self,
+        keys: impl Iterator<Item = u64> + Clone,
+        first: usize,
+        alone: bool,
+    ) -> bool {
+        keys.clone().for_each(|key| self.prefetch(key));
         (first as u64..).zip(keys).all(|(id, key)| {
-            let (mut slot, bits) = self.locate(key);
+            let (mut bucket, bits) = self.locate(key);
             loop {
-                match self.claim(slot, bits | id) {
-                    Ok(()) => return true,
-                    Err(held) if (held ^ bits) >> 32 == 0 => return false,
-                    Err(_) => slot = self.after(slot),
+                // Slots fill from the front, so counting them finds the free one with no branch.
+                let slots = &self.buckets[bucket].0;
+                let (mut taken, mut is_front, mut alike) = (0, true, false);
+                for held in slots.iter().map(|slot| slot.load(Relaxed)) {
+                    is_front &= held != 0;
+                    taken += usize::from(is_front);
+                    alike |= held & BITS == bits;
+                }
+                match slots.get(taken) {
+                    _ if alike => return false,
+                    None => bucket = self.after(bucket),
+                    Some(free) if alone => {
+                        free.store(bits | id, Relaxed);
+                        return true;
+                    }
+                    Some(free) if free.compare_exchange(0, bits | id, Relaxed, Relaxed).is_ok() => {
+                        return true;
+                    }
+                    Some(_) => {}
                 }
             }
         })
     }
 
-    pub fn find_all(&self, keys: &[u64], ids: &mut [ConceptId]) {
-        for (place, (&key, id)) in keys.iter().zip(ids).enumerate() {
-            if let Some(&later) = keys.get(place + AHEAD) {
-                prefetch(&self.slots[self.locate(later).0]);
+    pub fn frozen(self) -> KeyTable<u64> {
+        let plain = |bucket: Bucket<AtomicU64>| Bucket(bucket.0.map(AtomicU64::into_inner));
+        KeyTable { buckets: self.buckets.into_iter().map(plain).collect() }
+    }
+}
+
+impl KeyTable<u64> {
+    pub fn find_all(&self, kernel: AnyKernel, keys: &[u64], ids: &mut [ConceptId]) {
+        keys.iter().take(AHEAD).for_each(|&key| self.prefetch(key));
+        with_kernel!(kernel, |k| {
+            for (place, (&key, id)) in keys.iter().zip(ids).enumerate() {
+                if let Some(&later) = keys.get(place + AHEAD) {
+                    self.prefetch(later);
+                }
+                let (mut bucket, bits) = self.locate(key);
+                *id = loop {
+                    let slots = &self.buckets[bucket].0;
+                    let matches =
+                        k.bits(k.equal(k.and(k.load(slots), k.splat(BITS)), k.splat(bits)));
+                    if let Some(&held) = slots.get(matches.trailing_zeros() as usize) {
+                        break ConceptId(held as u32);
+                    }
+                    assert!(slots[LANES - 1] != 0, "an edge leads to a concept that was found");
+                    bucket = self.after(bucket);
+                };
             }
-            let (mut slot, bits) = self.locate(key);
-            let matches = |held: u64| (held ^ bits) >> 32 == 0;
-            // Nearly every key is in one of two slots, but which cannot be predicted.
-            let [first, second] = [slot, slot + 1].map(|slot| self.slots[slot].load(Relaxed));
-            let mut held = select_unpredictable(matches(first), first, second);
-            while !matches(held) {
-                assert!(held != 0, "an edge leads to a concept that was found");
-                slot = self.after(slot);
-                held = self.slots[slot].load(Relaxed);
-            }
-            *id = ConceptId(held as u32);
-        }
+        });
     }
 }

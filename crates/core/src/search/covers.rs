@@ -43,20 +43,25 @@ pub(super) fn by_pairs<K: Kernel>(
 }
 
 /// Appends the covers' keys by taking the largest column, striking out all inside it, and
-/// repeating. `ranks` holds each column's number of rows, and is used up.
+/// repeating. `sizes` has each column's number of rows or, for `ONE_WORD`, the column itself.
 #[inline(always)]
 pub(super) fn by_peeling<K: Kernel, const ONE_WORD: bool>(
     k: K,
     table: Columns,
-    ranks: &mut [u64],
+    sizes: &[u64],
+    ranks: &mut Vec<u64>,
     keys: &mut Vec<u64>,
 ) {
-    let (stride, ranks, tags) = (table.tags.len(), blocks_mut(ranks), blocks(table.tags));
+    let (stride, tags) = (table.tags.len(), blocks(table.tags));
+    if ranks.len() < stride {
+        ranks.resize(stride, 0);
+    }
+    let ranks = blocks_mut(&mut ranks[..stride]);
     let none = k.splat(0);
     // A rank is the size and then the place, or zero once struck out.
     let mut best = none;
-    for (block, rank) in ranks.iter_mut().enumerate() {
-        let size = k.load(rank);
+    for (block, (rank, size)) in ranks.iter_mut().zip(blocks(sizes)).enumerate() {
+        let size = if ONE_WORD { k.count_ones(k.load(size)) } else { k.load(size) };
         let ranked =
             k.select(k.is_zero(size), none, k.or(k.shift_left(size, 31), places(k, block)));
         *rank = k.store(ranked);

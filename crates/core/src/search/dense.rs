@@ -298,10 +298,10 @@ impl Dense {
         k.run(
             #[inline(always)]
             || {
-                ranks.clone_from(&self.sizes);
                 covers::by_peeling::<K, false>(
                     k,
                     Columns { cells: &self.cells, tags: &self.tags, key },
+                    &self.sizes,
                     ranks,
                     keys,
                 );

@@ -12,7 +12,7 @@ use crate::bits;
 use crate::kernel::{Block, Kernel, LANES};
 
 /// Up to this many columns, covers are found by comparing all pairs.
-const FEW: usize = if cfg!(test) { 6 } else { 24 };
+const FEW: usize = if cfg!(test) { 6 } else { 32 };
 
 #[derive(Clone, Default)]
 pub(super) struct Word {
@@ -175,11 +175,7 @@ impl Word {
                 },
             );
         } else {
-            ranks.clear();
-            for block in blocks(cells) {
-                ranks.extend_from_slice(&k.store(k.count_ones(k.load(block))));
-            }
-            covers::by_peeling::<K, true>(k, table, ranks, keys);
+            covers::by_peeling::<K, true>(k, table, cells, ranks, keys);
         }
         if root.has_atoms(sieve.min_support) {
             for row in bits::ones_of(sieve.extent & !union(k, cells)) {
