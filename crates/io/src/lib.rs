@@ -13,5 +13,5 @@ mod read;
 mod write;
 
 pub use escape::{json_string, printable};
-pub use read::{Cause, Format, ReadError, Reader, limits, read};
+pub use read::{Cause, Format, Input, ReadError, Reader, limits, read};
 pub use write::{ConceptFormat, LatticeFormat, WriteError, Writer};

@@ -174,7 +174,7 @@ fn the_format_is_recognised_unless_given() {
     assert_eq!(rows(&read("no-extension", "1 2\n")), ["1: 1 2"]);
     assert_eq!(read("empty", "").object_count(), 0);
     assert!(error("A.CTX", "1 2\n").contains("expected `B`"));
-    assert!(error("a.csv", "a,b\n").contains("cannot tell the format"));
+    assert!(error("notes", "hello\n").contains("cannot tell the format"));
     assert!(Reader::new().format(Format::Fimi).read("a.cxt", CXT.as_bytes()).is_err());
 }
 

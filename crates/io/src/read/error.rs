@@ -62,6 +62,20 @@ pub enum Cause {
         /// Where it first occurs.
         first_line: u64,
     },
+    /// It is compressed, but with neither gzip nor zstd.
+    #[error("compressed with {method}; decompress it first, or use gzip or zstd")]
+    Compression {
+        /// The method.
+        method: &'static str,
+    },
+    /// It decompresses to more than the [`limits`] allow.
+    #[error(
+        "grows past the limit of {} times its compressed size, or {} GiB; if that is right, \
+         decompress it first",
+        limits::EXPANSION,
+        limits::DECOMPRESSED_BYTES >> 30
+    )]
+    Expansion,
     /// It is past one of the [`limits`].
     #[error("more than the limit of {limit} {what}")]
     TooLarge {
@@ -73,25 +87,25 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(super) const LONG_LINE: Self =
+    pub(crate) const LONG_LINE: Self =
         Self::TooLarge { what: "bytes in a line", limit: limits::LINE_BYTES };
-    pub(super) const MANY_OBJECTS: Self =
+    pub(crate) const MANY_OBJECTS: Self =
         Self::TooLarge { what: "objects", limit: limits::OBJECTS };
-    pub(super) const MANY_ATTRIBUTES: Self =
+    pub(crate) const MANY_ATTRIBUTES: Self =
         Self::TooLarge { what: "attributes", limit: limits::ATTRIBUTES };
 
-    pub(super) fn expected(expected: impl fmt::Display, found: &[u8]) -> Self {
+    pub(crate) fn expected(expected: impl fmt::Display, found: &[u8]) -> Self {
         Self::Malformed { expected: expected.to_string(), found: excerpt(found) }
     }
 
-    pub(super) fn at(self, line: u64) -> Fault {
+    pub(crate) fn at(self, line: u64) -> Fault {
         Fault { line: Some(line), cause: self }
     }
 }
 
 /// An error as a parser sees it, without the input's name.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(crate) struct Fault {
     line: Option<u64>,
     cause: Cause,
 }
@@ -104,6 +118,13 @@ impl Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        Self { line: None, cause: Cause::Io(error) }
+        // A limit that is enforced inside a `Read` can only come out as an `io::Error`.
+        error.downcast().unwrap_or_else(Cause::Io).into()
+    }
+}
+
+impl From<Cause> for Fault {
+    fn from(cause: Cause) -> Self {
+        Self { line: None, cause }
     }
 }

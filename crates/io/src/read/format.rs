@@ -1,52 +1,69 @@
-//! The formats that can be read, and how each is recognised.
+//! The formats that can be read, with their names and extensions.
 
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Cause, Fault, cxt, fimi};
-use crate::escape::excerpt;
+macro_rules! formats {
+    ($($(#[$doc:meta])* $format:ident = $name:literal, $extensions:expr;)*) => {
+        /// A file format for contexts, or for tables that are scaled into contexts.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Format {
+            $($(#[$doc])* $format,)*
+        }
 
-/// A file format for contexts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
+        impl Format {
+            /// Every format.
+            pub const ALL: &[Self] = &[$(Self::$format),*];
+
+            /// The name that [`FromStr`] accepts.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$format => $name,)*
+                }
+            }
+
+            fn extensions(self) -> &'static [&'static str] {
+                match self {
+                    $(Self::$format => &$extensions,)*
+                }
+            }
+        }
+    };
+}
+
+formats! {
+    /// A table with commas, semicolons or another delimiter between its cells.
+    Csv = "csv", ["csv"];
+    /// A table with tabs between its cells.
+    Tsv = "tsv", ["tsv", "tab"];
+    /// Delimited text with an object and one of its attributes on each line.
+    Pairs = "pairs", [];
+    /// Delimited text with the attributes of one object on each line.
+    Baskets = "baskets", ["basket", "baskets"];
+    /// A spreadsheet.
+    Xlsx = "xlsx", ["xlsx", "xlsm"];
+    /// A table in Apache Parquet.
+    Parquet = "parquet", ["parquet"];
+    /// A table with a JSON object on each line.
+    JsonLines = "jsonl", ["jsonl", "ndjson"];
     /// Burmeister's format: counts, names, and rows of `X` and `.`.
-    Cxt,
+    Cxt = "cxt", ["cxt", "ctx"];
     /// One object a line, as the numbers of its attributes.
-    Fimi,
+    Fimi = "fimi", ["dat", "fimi"];
 }
 
 impl Format {
-    /// Every format.
-    pub const ALL: &[Self] = &[Self::Cxt, Self::Fimi];
-
-    /// The name that [`FromStr`] accepts.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Cxt => "cxt",
-            Self::Fimi => "fimi",
-        }
-    }
-
     pub(super) fn list() -> String {
         Self::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ")
     }
 
-    fn from_extension(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "cxt" | "ctx" => Some(Self::Cxt),
-            "dat" | "fimi" => Some(Self::Fimi),
-            _ => None,
-        }
-    }
-
-    /// A signature outranks the extension, which outranks a line that merely fits a format.
-    pub(super) fn recognise(path: &Path, first_line: &[u8]) -> Result<Self, Fault> {
-        cxt::is_signature(first_line)
-            .then_some(Self::Cxt)
-            .or_else(|| Self::from_extension(path))
-            .or_else(|| fimi::is_row(first_line).then_some(Self::Fimi))
-            .ok_or_else(|| Cause::UnknownFormat { first_line: excerpt(first_line) }.at(1))
+    /// The format that a name's extension stands for, or the one before `.gz` or `.zst`.
+    pub(super) fn from_extension(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let bare = [".gz", ".zst", ".zstd"].iter().find_map(|suffix| name.strip_suffix(suffix));
+        let extension = Path::new(bare.unwrap_or(&name)).extension()?.to_str()?;
+        Self::ALL.iter().copied().find(|format| format.extensions().contains(&extension))
     }
 }
 

@@ -6,12 +6,12 @@ use super::{Cause, Fault, limits};
 
 /// A line without its ending and the white space around it.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: u64,
     pub bytes: &'a [u8],
 }
 
-pub(super) struct Lines<R> {
+pub(crate) struct Lines<R> {
     input: BufReader<R>,
     line: Vec<u8>,
     number: u64,

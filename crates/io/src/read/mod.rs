@@ -1,12 +1,15 @@
-//! From bytes to a context: hash, decode, split into lines, recognise the format, parse.
+//! From bytes to a context: decompress, recognise the format, decode, parse.
 
+mod ahead;
+mod compression;
 mod cxt;
+mod detect;
 mod error;
 mod fimi;
 mod format;
+mod input;
 pub mod limits;
 mod lines;
-mod source;
 
 use std::fs::File;
 use std::io::Read;
@@ -14,11 +17,11 @@ use std::path::Path;
 
 use concepta_core::Context;
 
-use error::Fault;
+pub(crate) use error::Fault;
 pub use error::{Cause, ReadError};
 pub use format::Format;
-use lines::Lines;
-use source::{Hashed, decoded};
+pub use input::Input;
+pub(crate) use lines::Lines;
 
 /// Reads the context in a file, recognising its format and encoding.
 pub fn read(path: impl AsRef<Path>) -> Result<Context, ReadError> {
@@ -55,24 +58,38 @@ impl Reader {
 
     /// Reads any bytes. The name is for messages, and its extension hints at the format.
     pub fn read(&self, name: &str, input: impl Read) -> Result<Context, ReadError> {
-        self.parse(Path::new(name), input).map_err(|fault| fault.named(name))
+        self.read_input(Input::new(name, input)?)
     }
 
-    fn parse(&self, name: &Path, input: impl Read) -> Result<Context, Fault> {
-        let mut input = Hashed::new(input);
-        let mut lines = Lines::new(decoded(&mut input)?);
-        let format = match self.format {
-            Some(format) => format,
-            None => Format::recognise(name, lines.peek()?.unwrap_or_default())?,
-        };
+    /// Reads an input whose start the caller has looked at.
+    pub fn read_input(&self, mut input: Input) -> Result<Context, ReadError> {
+        self.parse(&mut input).map_err(|fault| fault.named(input.name()))
+    }
+
+    fn parse(&self, input: &mut Input) -> Result<Context, Fault> {
+        let format = self.format.map_or_else(|| detect::format(input), Ok)?;
         let mut context = match format {
-            Format::Cxt => cxt::parse(lines)?,
-            Format::Fimi => fimi::parse(lines)?,
+            Format::Cxt => cxt::parse(Lines::new(input.text()))?,
+            Format::Fimi => fimi::parse(Lines::new(input.text()))?,
+            Format::Csv
+            | Format::Tsv
+            | Format::Pairs
+            | Format::Baskets
+            | Format::Xlsx
+            | Format::Parquet
+            | Format::JsonLines => table(format, input)?,
         };
         context.set_source(input.hash());
         Ok(match format {
-            Format::Cxt => context,
             Format::Fimi => fimi::in_numeric_order(context),
+            _ => context,
         })
     }
+}
+
+/// Where the reader of tables plugs in. It takes `input.text()`, or `input.whole()` for a binary
+/// format, and the caller then sets the context's source from the hash of what it read.
+fn table(format: Format, input: &mut Input) -> Result<Context, Fault> {
+    input.whole()?;
+    Err(Cause::Malformed { expected: "a context".into(), found: format.name().into() }.into())
 }

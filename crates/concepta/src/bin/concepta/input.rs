@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
-use std::io::{IsTerminal, Read, stdin};
+use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use concepta::Context;
-use concepta::io::{Format, Reader, printable};
+use concepta::io::{Format, Input, Reader, printable};
 use concepta::store::{self, Saved};
 
 use crate::options::Running;
@@ -38,18 +38,12 @@ impl Source {
         self.0.extension().is_some_and(|given| given.eq_ignore_ascii_case(store::EXTENSION))
     }
 
-    /// The input, and whether it starts as a `.concepta` file does.
-    fn open(&self) -> std::io::Result<(impl Read, bool)> {
-        let mut input: Box<dyn Read> = match self.path() {
-            Some(path) => Box::new(File::open(path)?),
-            None => Box::new(stdin().lock()),
-        };
-        let mut start = Vec::new();
-        let length = input.by_ref().take(store::MAGIC.len() as u64).read_to_end(&mut start)?;
-        // A terminal would wait for more if it were read again after its end.
-        let rest = input.take(if length < store::MAGIC.len() { 0 } else { u64::MAX });
-        let has_magic = start == store::MAGIC;
-        Ok((std::io::Cursor::new(start).chain(rest), has_magic))
+    fn open(&self) -> Result<Input<'static>> {
+        let name = self.to_string();
+        Ok(match self.path() {
+            Some(path) => Input::new(&name, File::open(path).context(name.clone())?)?,
+            None => Input::new(&name, stdin().lock())?,
+        })
     }
 }
 
@@ -79,13 +73,14 @@ impl Reading {
             progress::reading();
         }
         let name = source.to_string();
-        let (input, has_magic) = source.open().context(name.clone())?;
+        let input = source.open()?;
+        let has_magic = input.start().starts_with(store::MAGIC);
         // A `.concepta` file that has lost all its bytes must not pass for an empty table.
         if has_magic || self.format.is_none() && source.has_store_extension() {
-            let file = source.path().filter(|path| path.is_file());
+            let file = source.path().filter(|path| path.is_file() && !input.was_compressed());
             return file.map_or_else(|| store::read(input), store::open).context(name);
         }
-        let context = Reader::new().format(self.format).read(&name, input)?;
+        let context = Reader::new().format(self.format).read_input(input)?;
         if let Some(doubt) = doubt(&context) {
             running.note(format_args!("note: {name} {doubt}"));
         }

@@ -1,0 +1,59 @@
+//! gzip and zstd, recognised by their first bytes, with a bound on how far they may grow.
+
+use std::io::{self, BufReader, Read, Take};
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::ahead::Ahead;
+use super::{Cause, Fault, limits};
+
+/// The input without its compression, and whether it had any.
+pub(super) fn removed<'a>(input: impl Read + 'a) -> Result<(Box<dyn Read + 'a>, bool), Fault> {
+    let input = Ahead::new(input, 10)?;
+    let counted = |input: Ahead<_>| BufReader::new(input).take(u64::MAX);
+    let decoder = match input.start() {
+        [0x1f, 0x8b, ..] => Decoder::Gzip(Box::new(MultiGzDecoder::new(counted(input)))),
+        // The second is a skippable frame, with which parallel compressors start.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            Decoder::Zstd(zstd::Decoder::with_buffer(counted(input))?)
+        }
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y'] => {
+            return Err(Cause::Compression { method: "bzip2" }.into());
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            return Err(Cause::Compression { method: "xz" }.into());
+        }
+        _ => return Ok((Box::new(input), false)),
+    };
+    Ok((Box::new(Bounded { decoder, produced: 0 }), true))
+}
+
+/// Each decoder reads through a `Take` that never runs out, which counts what it consumes.
+enum Decoder<R> {
+    Gzip(Box<MultiGzDecoder<Take<BufReader<R>>>>),
+    Zstd(zstd::Decoder<'static, Take<BufReader<R>>>),
+}
+
+struct Bounded<R> {
+    decoder: Decoder<R>,
+    produced: u64,
+}
+
+impl<R: Read> Read for Bounded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (method, read, left) = match &mut self.decoder {
+            Decoder::Gzip(decoder) => ("gzip", decoder.read(buffer), decoder.get_ref().limit()),
+            Decoder::Zstd(decoder) => ("zstd", decoder.read(buffer), decoder.get_ref().limit()),
+        };
+        let length = read.map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot decompress it as {method}: {error}"))
+        })?;
+        self.produced += length as u64;
+        let allowed = (u64::MAX - left).saturating_mul(limits::EXPANSION);
+        let limit = allowed.clamp(limits::ANY_EXPANSION_BYTES, limits::DECOMPRESSED_BYTES);
+        if self.produced > limit {
+            return Err(io::Error::other(Cause::Expansion));
+        }
+        Ok(length)
+    }
+}

@@ -1,0 +1,101 @@
+//! What happens to an input's bytes before any parser sees them.
+
+use std::io::{self, Read};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::ahead::Ahead;
+use super::{Cause, Fault, ReadError, compression, limits};
+
+/// How much of an input its encoding and format are detected from.
+const SAMPLE_BYTES: usize = 1 << 20;
+
+/// A named input whose start can be looked at. Reading it gives its bytes, without gzip or zstd.
+pub struct Input<'a> {
+    name: String,
+    bytes: Ahead<Box<dyn Read + 'a>>,
+    was_compressed: bool,
+    encoding: &'static Encoding,
+    hasher: Xxh3Default,
+}
+
+impl<'a> Input<'a> {
+    /// Reads the first MiB. The name is for messages, and its extension hints at the format.
+    pub fn new(name: &str, bytes: impl Read + 'a) -> Result<Self, ReadError> {
+        Self::start_reading(name, bytes).map_err(|fault| fault.named(name))
+    }
+
+    fn start_reading(name: &str, bytes: impl Read + 'a) -> Result<Self, Fault> {
+        let (bytes, was_compressed) = compression::removed(bytes)?;
+        let bytes = Ahead::new(bytes, SAMPLE_BYTES)?;
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes.start(), bytes.is_whole());
+        let encoding = detector.guess(None, Utf8Detection::Allow);
+        Ok(Self { name: name.into(), bytes, was_compressed, encoding, hasher: Xxh3Default::new() })
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The first MiB, decompressed but not decoded.
+    pub fn start(&self) -> &[u8] {
+        self.bytes.start()
+    }
+
+    /// Whether it came as gzip or zstd.
+    pub fn was_compressed(&self) -> bool {
+        self.was_compressed
+    }
+
+    /// The [start](Self::start) as UTF-8. It can end inside a line.
+    pub(crate) fn text_start(&self) -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        decoded(self.start(), self.encoding).read_to_end(&mut text)?;
+        Ok(text)
+    }
+
+    /// The input as UTF-8, without a byte-order mark. What is UTF-8 already passes unchecked, so
+    /// that a parser can report a bad byte with its line, where a decoder would replace it.
+    pub(crate) fn text(&mut self) -> impl Read {
+        let encoding = self.encoding;
+        decoded(self, encoding)
+    }
+
+    /// All the bytes, for a format that cannot be read from front to back.
+    pub(crate) fn whole(&mut self) -> Result<Vec<u8>, Fault> {
+        let mut bytes = Vec::new();
+        if self.take(limits::HELD_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::HELD_BYTES {
+            let limit = (limits::HELD_BYTES >> 20) as usize;
+            return Err(Cause::TooLarge { what: "MiB in a file of this format", limit }.into());
+        }
+        Ok(bytes)
+    }
+
+    /// A hash of the bytes read so far. That of a whole file identifies its unnamed rows, however
+    /// it was compressed.
+    pub(crate) fn hash(&self) -> u64 {
+        self.hasher.digest()
+    }
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.bytes.read(buffer)?;
+        self.hasher.update(&buffer[..length]);
+        Ok(length)
+    }
+}
+
+fn decoded(bytes: impl Read, encoding: &'static Encoding) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .encoding((encoding != UTF_8).then_some(encoding))
+        .utf8_passthru(true)
+        .bom_override(true)
+        .strip_bom(true)
+        .build(bytes)
+}
