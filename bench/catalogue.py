@@ -53,3 +53,14 @@ COUNT_SHAPES = (
     Source("table-large", Shape("nominal", 10_000, 48, 0.25)),
     Source("chain-large", Shape("chain", 2500, 2500), 2500, 2499),
 )
+
+# One family at 10 thousand, 100 thousand and a million concepts, and then real data.
+EDITS = (
+    Source("uniform-10k", Shape("uniform", 450, 100, 0.1)),
+    Source("uniform-100k", Shape("uniform", 1900, 100, 0.1)),
+    Source("uniform-1m", Shape("uniform", 10_000, 100, 0.1)),
+    CAR,
+    MUSHROOM,
+    RETAIL,
+)
+MERGES = (SPECT, CAR, MUSHROOM, RETAIL)

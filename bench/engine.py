@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from bench.contender import Answer, Contender, last_json_line
@@ -18,12 +19,14 @@ _ARGUMENTS = {
     "lattice": ("build", "--json", "--algorithm", "batch", "--limit", str(LIMIT)),
     "addatom": ("build", "--json", "--algorithm", "addatom", "--limit", str(LIMIT)),
 }
+_BUILD = ("cargo", "build", "--release", "--message-format=json-render-diagnostics")
 
 
-def build() -> Path:
-    """Build the binary as it is shipped, whatever compiler flags the environment holds."""
+@cache
+def build(name: str = NAME) -> Path:
+    """Build a binary as it is shipped, whatever compiler flags the environment holds."""
     messages = set_up(
-        ["cargo", "build", "--release", "--bin", NAME, "--message-format=json-render-diagnostics"],
+        [*_BUILD, "--package", name, "--bin", name],
         # This variable outranks RUSTFLAGS and every Cargo configuration file.
         {"CARGO_ENCODED_RUSTFLAGS": ""},
     )

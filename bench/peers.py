@@ -11,7 +11,7 @@ from bench.contender import Answer, Contender, last_json_line
 from bench.inputs import Input
 from bench.process import Finished
 
-TASKS = ("count", "lattice", "addatom")
+TASKS = ("count", "lattice", "addatom", "merge")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Peer:
     def contender(self, given: Input, default_timeout: float) -> Contender:
         def parse(finished: Finished) -> Answer:
             line = last_json_line(finished.stdout)
-            edges = None if self.task == "count" else int(line["edges"])
+            edges = None if self.task in ("count", "merge") else int(line["edges"])
             concepts = int(line["concepts"]) + self.omitted(given)
             return Answer(float(line["seconds"]), concepts, edges)
 

@@ -62,4 +62,12 @@ def install(work: Path) -> list[Peer]:
         *pyfim,
         Peer("fcars", "count", [str(_fcars(work))], env={"RAYON_NUM_THREADS": "1"}),
         Peer("fca-algorithms", "addatom", [python, "-m", "bench.adapters.add_intent"], env=env),
+        Peer(
+            "fca-algorithms",
+            "merge",
+            [python, "-m", "bench.adapters.merge_concepts"],
+            max_objects=2000,
+            timeout=60,
+            env=env,
+        ),
     ]

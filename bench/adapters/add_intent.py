@@ -5,20 +5,31 @@ import json
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from bench import fimi
 
+FCA = importlib.import_module("fca_algorithms_cpp")
+
+
+def read(file: str) -> tuple[fimi.Rows, list[str]]:
+    rows = fimi.without_gaps(fimi.read(Path(file)))
+    return rows, [str(attribute) for attribute in range(len(set[int]().union(*rows)))]
+
+
+def build(rows: fimi.Rows, attributes: list[str], first: int = 0) -> tuple[Any, Any]:
+    """The lattice, and the context that it borrows, which must be kept alive."""
+    context = FCA.ContextCpp([], attributes, [])
+    lattice = FCA.LatticeCpp(context)
+    for number, row in enumerate(rows, first):
+        lattice.add_intent(str(number), row)
+    return lattice, context
+
 
 def main(file: str) -> None:
-    fca = importlib.import_module("fca_algorithms_cpp")
-    rows = fimi.without_gaps(fimi.read(Path(file)))
-    attributes = [str(attribute) for attribute in range(len(set[int]().union(*rows)))]
-    # The lattice borrows the context, so the context needs a name to keep it alive.
-    context = fca.ContextCpp([], attributes, [])
+    rows, attributes = read(file)
     start = time.perf_counter()
-    lattice = fca.LatticeCpp(context)
-    for number, row in enumerate(rows):
-        lattice.add_intent(str(number), row)
+    lattice, _context = build(rows, attributes)
     seconds = time.perf_counter() - start
     concepts = lattice.concepts
     edges = sum(len(concept.children) for concept in concepts)

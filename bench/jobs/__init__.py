@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import memory, speed, threads
+from bench.jobs import editing, memory, speed, threads
 from bench.suite import Suite
 
 JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
@@ -11,6 +11,8 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "addatom": speed.addatom,
     "shapes": speed.shapes,
     "threads": threads.run,
+    "edits": editing.edits,
+    "merge": editing.merge,
     "memory": memory.run,
 }
 DEFAULT = ("count", "lattice", "addatom")

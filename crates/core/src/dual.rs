@@ -69,7 +69,7 @@ impl Dual {
             nodes.intents.set_bits(id, &intent);
             let progress = Progress { concepts: dual.len() as u64, objects: None };
             // Growing an array can double its memory for a moment.
-            if id.index() % 1024 == 0
+            if id.index().is_multiple_of(1024)
                 && !job.report(progress, (dual.bytes() + 2 * nodes.intents.bytes()) as u64)
             {
                 job.outcome()?;

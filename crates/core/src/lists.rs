@@ -5,6 +5,20 @@
 //! stays within a constant factor of the live items however long the changes go on.
 
 use crate::id::Id;
+use crate::kernel::prefetch;
+
+/// The capacity for an array that edits may extend. The slack is address space until it is used,
+/// and spares the first edits a copy of the whole array.
+pub(crate) fn with_slack(len: usize) -> usize {
+    len + len / 8
+}
+
+/// An array of zeros, with slack. It comes untouched from the system, and costs nothing until filled.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
+    let mut zeros = bytemuck::zeroed_vec(with_slack(len));
+    zeros.truncate(len);
+    zeros
+}
 
 /// Where one list lies in the arena.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
@@ -47,18 +61,19 @@ impl<T: Copy + Default> Lists<T> {
     }
 
     /// The same, where the number of pairs for each list is known.
-    pub fn grouped_by_sizes(sizes: Vec<usize>, pairs: impl Iterator<Item = (usize, T)>) -> Self {
-        let (mut cursors, mut total) = (sizes, 0);
-        let place = |cursor: &mut usize| {
-            let span = Span::new(total, *cursor);
-            total += std::mem::replace(cursor, total);
-            span
-        };
-        let spans = cursors.iter_mut().map(place).collect();
-        let mut items = vec![T::default(); total];
+    pub fn grouped_by_sizes(sizes: Vec<u32>, pairs: impl Iterator<Item = (usize, T)>) -> Self {
+        let mut total = 0;
+        let mut spans = Vec::with_capacity(with_slack(sizes.len()));
+        spans.extend(sizes.into_iter().map(|capacity| {
+            total += capacity as usize;
+            Span { start: total - capacity as usize, len: 0, capacity }
+        }));
+        let mut items = Vec::with_capacity(with_slack(total));
+        items.resize(total, T::default());
         pairs.for_each(|(list, item)| {
-            items[cursors[list]] = item;
-            cursors[list] += 1;
+            let span = &mut spans[list];
+            items[span.start + span.len as usize] = item;
+            span.len += 1;
         });
         Self::from_parts(spans, items)
     }
@@ -80,6 +95,14 @@ impl<T: Copy + Default> Lists<T> {
     #[inline]
     pub fn get(&self, list: usize) -> &[T] {
         &self.items[self.spans[list].range()]
+    }
+
+    /// Asks for these lists to be brought into the cache, all at once.
+    #[inline]
+    pub fn prefetch(&self, lists: &[impl Id]) {
+        for list in lists {
+            self.items.get(self.spans[list.position()].start).inspect(|first| prefetch(*first));
+        }
     }
 
     #[inline]
@@ -202,7 +225,13 @@ impl<T: Id> Lists<T> {
     /// Removes an item that the list holds, without keeping the order.
     #[inline]
     pub fn remove(&mut self, list: usize, item: T) {
-        let position = self.get(list).iter().position(|&held| held == item);
+        // A block at a time, which vectorises: the top can have a cover for every attribute.
+        let items = self.get(list);
+        let lacks =
+            |block: &&[T; 16]| !block.iter().fold(false, |found, &held| found | (held == item));
+        let start = 16 * items.as_chunks().0.iter().take_while(lacks).count();
+        let position =
+            items[start..].iter().position(|&held| held == item).map(|offset| start + offset);
         self.swap_remove(list, position.expect("the list holds the item"));
     }
 }

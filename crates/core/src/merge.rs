@@ -4,6 +4,7 @@
 //! rows are searched afresh, whichever promises to be quicker.
 
 use crate::context::{Arrival, Unnamed};
+use crate::edit::Identity;
 use crate::job::Job;
 use crate::{Algorithm, Changes, Context, Lattice, Miner, Result};
 
@@ -100,7 +101,7 @@ impl Miner<'_> {
                 .size(lattice.size())
                 .algorithm(Algorithm::Batch)
                 .lattice(lattice.context.clone())?;
-            changes.absorb(lattice.adopt(fresh));
+            changes.absorb(lattice.adopt(fresh, Identity::Intent));
         }
         let changes = changes.finish_widening(&mut lattice.nodes, known);
         Ok((lattice, changes))

@@ -68,6 +68,7 @@ impl<L: Lens> AddAtom<'_, L> {
                 self.changes.changed.push(concept);
                 break concept;
             }
+            self.nodes.intents.prefetch(self.edges.ahead(concept));
             let mut covers = self.edges.ahead(concept).iter();
             match covers.find(|&&cover| self.lens.cut(self.nodes, cover) == *cut) {
                 Some(&cover) => concept = cover,

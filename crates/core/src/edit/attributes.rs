@@ -1,15 +1,19 @@
 //! The edits of attributes: those of objects, with down for up.
 
-use super::Changes;
 use super::add_atom::AddAtom;
-use super::compress::Gain;
+use super::compress::{Gain, UNFAILING};
 use super::dissolve::Dissolve;
 use super::extent_lens::Extents;
+use super::{Changes, Identity};
 use crate::lattice::covers::Way;
-use crate::{AttributeId, Lattice, ObjectId};
+use crate::{AttributeId, Lattice, Miner, ObjectId};
+
+/// An attribute of up to this many objects is always edited in place.
+const FEW: usize = if cfg!(test) { 4 } else { 64 };
 
 impl Lattice {
-    /// Adds an attribute that these objects have, by AddCoatom. If the name is already in use, the
+    /// Adds an attribute that these objects have, by AddCoatom or, if they are so many that
+    /// it is quicker, by a new search. If the name is already in use, the
     /// objects gain that attribute, cell by cell.
     ///
     /// # Panics
@@ -18,7 +22,10 @@ impl Lattice {
         let mut objects = objects.to_vec();
         objects.sort_unstable();
         objects.dedup();
-        let lens = Extents::new(&self.context, &objects);
+        assert!(
+            objects.iter().all(|&object| self.context.has_object(object)),
+            "an object is not in the context"
+        );
         let mut changes = Changes::default();
         if let Some(known) = self.context.attribute(name) {
             objects.iter().for_each(|&object| self.write_cell(object, known, true, &mut changes));
@@ -27,14 +34,29 @@ impl Lattice {
 
         let context = self.context_mut();
         let attribute = context.add_attribute(name);
-        for object in objects {
+        for &object in &objects {
             context
                 .set_object_intent(object, &[context.object_intent(object), &[attribute]].concat());
         }
         self.nodes.intents.widen(&self.context);
-        self.add_coatom(lens, attribute, &mut changes);
-        self.settle(Gain::Anywhere, false, &mut changes);
+        if self.prefers_search(objects.len()) {
+            changes = self.search_again(Identity::Added(attribute));
+        } else {
+            self.add_coatom(Extents::new(&self.context, &objects), attribute, &mut changes);
+            self.settle(Gain::Anywhere, false, &mut changes);
+        }
         (attribute, changes.finish_widening(&mut self.nodes, attribute.index()))
+    }
+
+    /// An attribute of many objects touches most of the lattice, with long extents to compare.
+    fn prefers_search(&self, objects: usize) -> bool {
+        let is_many = objects > FEW && objects * objects > FEW / 4 * self.context.object_count();
+        is_many && (self.is_whole() || !self.size().is_whole())
+    }
+
+    fn search_again(&mut self, identity: Identity) -> Changes {
+        let fresh = Miner::unfailing(self.size()).lattice(self.context.clone()).expect(UNFAILING);
+        self.adopt(fresh, identity)
     }
 
     fn add_coatom(&mut self, lens: Extents, attribute: AttributeId, changes: &mut Changes) {
@@ -73,6 +95,10 @@ impl Lattice {
     /// # Panics
     /// If the attribute is not in the context.
     pub fn remove_attribute(&mut self, attribute: AttributeId) -> Changes {
+        if self.prefers_search(self.context.closure(&[attribute]).support as usize) {
+            self.context_mut().remove_attribute(attribute);
+            return self.search_again(Identity::Removed(attribute)).finish(&mut self.nodes);
+        }
         let own = self.attribute_concept(attribute).map(|concept| concept.id());
         let mut changes = Changes::default();
         if let Some(own) = own {

@@ -26,6 +26,8 @@ impl Compression {
     }
 }
 
+pub(super) const UNFAILING: &str = "a search without limits or threads cannot fail";
+
 /// Where an edit may have lifted concepts that are not held to the threshold.
 pub(super) enum Gain<'a> {
     Nothing,
@@ -94,14 +96,12 @@ impl Lattice {
         if size.is_whole() {
             return;
         }
-        // The lattice bounds this search: the edit at most doubles the concepts at any support.
-        let miner = Miner::new().size(size).threads(1).limit(u64::MAX);
+        let miner = Miner::unfailing(size);
         let resources = miner.lattice_resources();
         let least = size.min_support.of(self.context.object_count());
-        let surely_done = "a search without limits or threads cannot fail";
         let lowest = match size.top {
             _ if self.is_whole() => least,
-            Some(_) if has_lost => miner.threshold(&self.context).expect(surely_done),
+            Some(_) if has_lost => miner.threshold(&self.context).expect(UNFAILING),
             Some(_) => old.max(least),
             None => least,
         };
@@ -112,7 +112,7 @@ impl Lattice {
             Gain::Above(row) if lowest == old => Some(self.graft_above(row, lowest, resources)),
             Gain::Above(_) | Gain::Nothing => None,
         };
-        found.into_iter().for_each(|found| changes.absorb(found.expect(surely_done)));
+        found.into_iter().for_each(|found| changes.absorb(found.expect(UNFAILING)));
 
         let mut supports: Vec<_> =
             self.nodes.ids().map(|id| Reverse(self.nodes.support(id))).collect();
@@ -143,6 +143,11 @@ impl Lattice {
 }
 
 impl Miner<'_> {
+    /// For a search within an edit. The lattice bounds it, since an edit at most doubles the concepts.
+    pub(super) fn unfailing(size: Size) -> Self {
+        Self::new().size(size).threads(1).limit(u64::MAX)
+    }
+
     /// Compresses a lattice by this miner's support or count, which is then applied again after
     /// each edit. Concepts that qualify and are not held are restored, so a miner with neither
     /// gives back the whole lattice. On an error the lattice is unchanged.

@@ -52,6 +52,7 @@ impl Dissolve<'_> {
                 floor.containing(self.nodes, self.nodes.intents.get(target))
             }
             _ => {
+                self.nodes.intents.prefetch(self.edges.ahead(concept));
                 let on_the_way = |&cover: &ConceptId| {
                     self.leads_to(cover, target) && self.marks.get(cover).is_none()
                 };

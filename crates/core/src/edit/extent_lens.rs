@@ -46,7 +46,7 @@ impl Lens for Extents {
     }
 
     fn includes(whole: &Vec<u64>, part: &Vec<u64>) -> bool {
-        bits::is_subset(part, whole)
+        part.iter().zip(whole).all(|(part, whole)| part & !whole == 0)
     }
 
     /// The concept has its generator's intent. The caller adds the new attribute.

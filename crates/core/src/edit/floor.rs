@@ -112,7 +112,8 @@ impl Floor {
             if nearest.includes(&remaining) {
                 break;
             }
-            for &member in self.holders(attribute) {
+            let holders = self.holders(attribute).chunks(64);
+            for &member in holders.inspect(|chunk| nodes.intents.prefetch(chunk)).flatten() {
                 if self.stale_entries > 0 && !self.holds(member) {
                     continue;
                 }

@@ -1,41 +1,62 @@
 //! Taking over the result of a batch search, while the concepts already held keep their ids.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::Changes;
 use crate::lattice::covers::{Covers, Way};
+use crate::lattice::nodes::Nodes;
 use crate::lists::Lists;
-use crate::{AttributeId, ConceptId, Lattice};
+use crate::{AttributeId, Concept, ConceptId, Lattice};
+
+/// What makes a concept after an edit the same as one before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Identity {
+    Intent,
+    /// Its extent, where the edit added this attribute.
+    Added(AttributeId),
+    /// Its extent, where the edit removed this attribute.
+    Removed(AttributeId),
+}
 
 impl Lattice {
     /// For each concept of a freshly searched lattice, whose attributes have these rising ids here,
-    /// the one among `held` with the same intent.
+    /// the same one among `held`.
     fn counterparts(
         &self,
         held: impl Iterator<Item = ConceptId>,
         fresh: &Self,
         attributes: &[AttributeId],
+        identity: Identity,
     ) -> Vec<Option<ConceptId>> {
-        fn hash(state: &RandomState, intent: impl Iterator<Item = AttributeId>) -> u64 {
-            let mut hasher = state.build_hasher();
-            intent.for_each(|attribute| hasher.write_u32(attribute.0));
-            hasher.finish()
-        }
+        // Two intents that differ by at most one attribute have one extent if they have one support.
+        let ignored = match identity {
+            Identity::Intent => None,
+            Identity::Added(attribute) | Identity::Removed(attribute) => Some(attribute),
+        };
         let state = RandomState::default();
-        let own = |id: ConceptId| self.nodes.intents.get(id).iter();
-        let mut table = HashTable::new();
+        let key = |concept: Concept, attributes: Option<&[AttributeId]>, key: &mut Vec<u32>| {
+            key.clear();
+            key.extend(ignored.map(|_| concept.support()));
+            let intent = concept
+                .attributes()
+                .map(|id| attributes.map_or(id, |attributes| attributes[id.index()]));
+            intent.filter(|&id| Some(id) != ignored).for_each(|id| key.push(id.0));
+            state.hash_one(key)
+        };
+        let (mut table, mut own, mut wanted) = (HashTable::new(), Vec::new(), Vec::new());
         for id in held {
-            let hashed = hash(&state, own(id));
-            table.insert_unique(hashed, (hashed, id), |&(hashed, _)| hashed);
+            let hash = key(self.concept(id), None, &mut own);
+            table.insert_unique(hash, (hash, id), |&(hash, _)| hash);
         }
-        let counterpart = |concept: crate::Concept| {
-            let intent = concept.attributes().map(|attribute| attributes[attribute.index()]);
-            let found =
-                table.find(hash(&state, intent.clone()), |&(_, id)| own(id).eq(intent.clone()));
-            found.map(|&(_, id)| id)
+        let counterpart = |concept| {
+            let hash = key(concept, Some(attributes), &mut wanted);
+            let is_same = |&(held, id): &(u64, ConceptId)| {
+                held == hash && key(self.concept(id), None, &mut own) == hash && own == wanted
+            };
+            table.find(hash, is_same).map(|&(_, id)| id)
         };
         fresh.concepts().map(counterpart).collect()
     }
@@ -67,7 +88,7 @@ impl Lattice {
         let intents = &self.nodes.intents;
         let known = intents.encoded(attributes, |within| {
             let held = self.nodes.ids().filter(|&id| intents.get(id).is_subset(within));
-            self.counterparts(held, part, attributes)
+            self.counterparts(held, part, attributes, Identity::Intent)
         });
         let mut changes = Changes::default();
         let ids = self.admit(&known, part, attributes, &mut changes);
@@ -90,20 +111,28 @@ impl Lattice {
         changes
     }
 
-    /// Becomes `fresh`, the lattice of this one's context after objects or crosses were added.
-    pub(crate) fn adopt(&mut self, fresh: Self) -> Changes {
+    /// Becomes `fresh`, the lattice of this one's context after an edit.
+    pub(crate) fn adopt(&mut self, fresh: Self, identity: Identity) -> Changes {
         let mut changes = Changes::default();
         let attributes: Vec<_> = fresh.context.attributes().collect();
-        let known = self.counterparts(self.nodes.ids(), &fresh, &attributes);
+        let before = |&id: &AttributeId| match identity {
+            Identity::Removed(removed) if id >= removed => AttributeId(id.0 + 1),
+            _ => id,
+        };
+        let old_attributes: Vec<_> = attributes.iter().map(before).collect();
+        let known = self.counterparts(self.nodes.ids(), &fresh, &old_attributes, identity);
         let marks = self.editor.marks.reset(self.nodes.supports.len());
         for (concept, id) in
             fresh.concepts().zip(&known).filter_map(|(concept, &id)| Some((concept, id?)))
         {
             marks.set(id, id);
-            if std::mem::replace(&mut self.nodes.supports[id.index()], concept.support())
-                != concept.support()
-            {
+            let size = |nodes: &Nodes, id| (nodes.support(id), nodes.intents.get(id).len());
+            if size(&self.nodes, id) != size(&fresh.nodes, concept.id()) {
                 changes.changed.push(id);
+            }
+            self.nodes.supports[id.index()] = concept.support();
+            if identity != Identity::Intent {
+                self.nodes.intents.set(id, concept.attributes());
             }
         }
         changes.gone.extend(self.nodes.ids().filter(|&id| marks.get(id).is_none()));

@@ -17,7 +17,9 @@ impl Marks {
             *self = Self::default();
         }
         self.round += 1;
-        self.notes.resize(slots, Default::default());
+        if self.notes.len() < slots {
+            self.notes = bytemuck::zeroed_vec(slots + slots / 2);
+        }
         self
     }
 

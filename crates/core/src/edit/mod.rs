@@ -26,6 +26,7 @@ use crate::lattice::covers::Way;
 pub use changes::Changes;
 pub(crate) use compress::Compression;
 use floor::Floor;
+pub(crate) use graft::Identity;
 use marks::Marks;
 
 /// What edits and look-ups need and a lattice that is only listed does not. The first fills it.

@@ -3,15 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use bytemuck::zeroed_vec as zeroed;
-
 use super::collect::{Chunk, Collect};
 use super::covers::{Covers, Way};
 use super::intents::Intents;
 use super::key_table::KeyTable;
 use super::nodes::Nodes;
 use crate::job::{Job, Resources};
-use crate::lists::{Lists, Span};
+use crate::lists::{Lists, Span, zeroed};
 use crate::search::{Root, Tags, search};
 use crate::{AttributeId, ConceptId, Context, Lattice, Result};
 
@@ -121,9 +119,8 @@ fn lay_out(
     let edges = chunks.iter().map(|chunk| chunk.covers.len()).sum();
     let listed = chunks.iter().map(|chunk| chunk.attributes.len()).sum();
     let lists = usize::from(stride == 0);
-    // Zeroed memory comes untouched from the system, so these cost nothing until they are filled.
-    let mut supports = vec![0; len];
-    let mut words = vec![0; len * stride];
+    let mut supports = zeroed(len);
+    let mut words = zeroed(len * stride);
     let (mut covers, mut cover_spans) = (zeroed::<ConceptId>(edges), zeroed::<Span>(len));
     let (mut attributes, mut intent_spans) =
         (zeroed::<AttributeId>(listed), zeroed::<Span>(len * lists));

@@ -1,7 +1,8 @@
 //! The edges of a lattice.
 //!
 //! The batch search gives lower covers and AddAtom needs upper covers. Either is derived from the
-//! other when first asked for, and from then on edits keep both up to date.
+//! other when first asked for. The first edit drops the direction that it does not need, and if that
+//! is asked for again, edits keep both up to date from then on.
 
 use std::sync::OnceLock;
 
@@ -30,11 +31,12 @@ impl Way {
 pub(crate) struct Covers {
     lists: [OnceLock<Lists<ConceptId>>; 2],
     pub edges: usize,
+    is_edited: bool,
 }
 
 impl Covers {
     pub fn new(way: Way, lists: Lists<ConceptId>, edges: usize) -> Self {
-        let covers = Self { lists: Default::default(), edges };
+        let covers = Self { lists: Default::default(), edges, is_edited: false };
         covers.lists[way as usize].get_or_init(|| lists);
         covers
     }
@@ -84,6 +86,9 @@ impl Covers {
     /// The edges, for an edit that travels this way.
     pub fn edit(&mut self, way: Way) -> Edges<'_> {
         self.toward(way);
+        if !std::mem::replace(&mut self.is_edited, true) {
+            self.lists[way.opposite() as usize].take();
+        }
         let [up, down] = self.lists.each_mut().map(OnceLock::get_mut);
         let (ahead, behind) = if way == Way::Up { (up, down) } else { (down, up) };
         Edges { ahead: ahead.expect("it was just derived"), behind, count: &mut self.edges }

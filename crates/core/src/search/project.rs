@@ -247,7 +247,7 @@ impl Scratch {
         rows.pop();
         let tags = self.kept.iter().map(|&entry| tags[entry as u32 as usize]).collect();
         let mut table = Sparse { rows, columns: Lists::default(), tags, barred };
-        let sizes = self.kept.iter().map(|&entry| (entry >> 32) as usize).collect();
+        let sizes = self.kept.iter().map(|&entry| (entry >> 32) as u32).collect();
         let pairs = table.starts().flat_map(|start| {
             table.row(start).2.iter().map(move |&column| (column as usize, start))
         });

@@ -58,7 +58,9 @@ impl Add {
 
 /// The new attributes with their objects, if they are all that the union adds: AddCoatom's case.
 fn only_new_columns(old: &Context, united: Context) -> Option<Vec<(String, Vec<ObjectId>)>> {
-    if united.object_count() > old.object_count() {
+    // Each column is an edit of its own, so many are quicker by one search.
+    let is_few = united.attribute_count() <= old.attribute_count() + 4;
+    if united.object_count() > old.object_count() || !is_few {
         return None;
     }
     let column = |attribute| (united.attribute_name(attribute).into(), united.extent(&[attribute]));
