@@ -21,6 +21,7 @@ mod merge;
 mod miner;
 mod search;
 mod size;
+mod sorted;
 #[cfg(test)]
 mod testing;
 

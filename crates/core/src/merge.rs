@@ -65,9 +65,7 @@ impl Miner<'_> {
             merged.context_mut().receive_from(other, &arrivals, done);
         }
         if in_place {
-            let job = Job::new(self.lattice_resources());
-            merged.report(&job, 0);
-            return job.outcome().map(|_| merged);
+            return self.check(&merged).map(|()| merged);
         }
         let context = std::sync::Arc::clone(&merged.context);
         drop((merged, lattices));

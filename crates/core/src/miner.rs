@@ -191,6 +191,17 @@ impl<'a> Miner<'a> {
         })
     }
 
+    /// Checks a lattice that edits have grown against this miner's limits, and calls the hook. There
+    /// must be memory for one more edit, which can double it.
+    pub fn check(&self, lattice: &Lattice) -> Result<()> {
+        let job = Job::new(self.lattice_resources());
+        job.report(
+            Progress { concepts: lattice.len() as u64, objects: None },
+            2 * lattice.bytes() as u64,
+        );
+        job.outcome().map(drop)
+    }
+
     pub(crate) fn lattice_resources(&self) -> Resources<'a> {
         // Concept ids have 32 bits, and a few are set aside.
         let concepts = self.limit.unwrap_or(DEFAULT_LIMIT).min(u64::from(u32::MAX / 2));
@@ -239,8 +250,8 @@ impl<'a> Miner<'a> {
         job.outcome()
     }
 
-    /// The least support that `min_support` and `top` let through.
-    pub(crate) fn threshold(&self, context: &Context) -> Result<u32> {
+    /// The least support that `min_support` and `top` let through. With `top`, it takes a search.
+    pub fn threshold(&self, context: &Context) -> Result<u32> {
         let least = self.size.min_support.of(context.object_count());
         let Some(most) = self.size.top else { return Ok(least) };
         let (job, shared) = (Job::new(self.resources), AtomicU32::new(least));

@@ -15,17 +15,26 @@ pub enum MinSupport {
 impl MinSupport {
     /// The least whole number of objects that passes, out of `objects`.
     pub fn of(self, objects: usize) -> u32 {
-        let least = match self {
-            Self::Objects(count) => count.into(),
-            // In whole numbers, since 7% of 100 is a little over 7 in floating point.
-            Self::Percent(percent) => {
-                let billionths = u128::from((percent * 1e9).round() as u64);
-                (billionths * objects as u128).div_ceil(100_000_000_000).max((percent > 0.0).into())
-            }
-        };
-        u32::try_from(least).unwrap_or(u32::MAX)
+        u32::try_from(self.in_parts(objects).div_ceil(PARTS)).unwrap_or(u32::MAX)
+    }
+
+    /// The threshold out of `objects`, not rounded up.
+    pub fn share_of(self, objects: usize) -> f64 {
+        let parts = self.in_parts(objects);
+        (parts / PARTS) as f64 + (parts % PARTS) as f64 / PARTS as f64
+    }
+
+    /// In whole numbers, since 7% of 100 is a little over 7 in floating point.
+    fn in_parts(self, objects: usize) -> u128 {
+        match self {
+            Self::Objects(count) => u128::from(count) * PARTS,
+            Self::Percent(percent) => u128::from((percent * 1e9).round() as u64) * objects as u128,
+        }
     }
 }
+
+/// A billionth of a percent is one part of an object in this many.
+const PARTS: u128 = 100_000_000_000;
 
 impl Default for MinSupport {
     fn default() -> Self {

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use crate::sorted::{includes, intersect};
 use crate::{AttributeId, Context};
 
 /// A concept apart from any lattice.
@@ -15,14 +16,6 @@ pub struct ClosedSet {
     pub intent: Vec<AttributeId>,
     /// The number of objects that have them.
     pub support: u32,
-}
-
-fn includes(whole: &[AttributeId], part: &[AttributeId]) -> bool {
-    part.len() <= whole.len() && part.iter().all(|attribute| whole.binary_search(attribute).is_ok())
-}
-
-fn intersect(common: &mut Vec<AttributeId>, row: &[AttributeId]) {
-    common.retain(|attribute| row.binary_search(attribute).is_ok());
 }
 
 fn in_listing_order(mut concepts: Vec<ClosedSet>) -> Vec<ClosedSet> {
@@ -51,15 +44,18 @@ impl Context {
         concept
     }
 
-    /// Whether these rising attributes are an intent. Quick when asked often, as it uses the columns.
+    /// Whether these rising attributes are an intent. It reads only as many rows as it takes.
     pub(crate) fn is_closed(&self, attributes: &[AttributeId]) -> bool {
-        let mut common: Vec<_> = self.attributes().collect();
-        let mut extent = self.extent(attributes).into_iter();
-        while common.len() > attributes.len() {
-            let Some(object) = extent.next() else { return false };
-            intersect(&mut common, self.object_intent(object));
-        }
-        true
+        let mut rows =
+            self.distinct_rows().map(|(row, _)| row).filter(|row| includes(row, attributes));
+        let Some(first) = rows.next() else { return attributes.len() == self.attribute_count() };
+        let mut further = first.to_vec();
+        further.retain(|attribute| !attributes.contains(attribute));
+        further.is_empty()
+            || rows.any(|row| {
+                intersect(&mut further, row);
+                further.is_empty()
+            })
     }
 
     /// The attributes that all of these objects have, rising.

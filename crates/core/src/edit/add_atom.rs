@@ -20,6 +20,11 @@ pub(super) trait Lens {
     type Cut: Clone + PartialEq;
 
     fn cut(&self, nodes: &Nodes, concept: ConceptId) -> Self::Cut;
+    /// A test for the concepts that have this cut.
+    #[inline(always)]
+    fn having(&self, nodes: &Nodes, cut: &Self::Cut) -> impl Fn(ConceptId) -> bool {
+        move |concept| self.cut(nodes, concept) == *cut
+    }
     /// Whether a concept loses nothing to its cut.
     fn is_exact(&self, nodes: &Nodes, concept: ConceptId, cut: &Self::Cut) -> bool;
     fn includes(whole: &Self::Cut, part: &Self::Cut) -> bool;
@@ -68,9 +73,10 @@ impl<L: Lens> AddAtom<'_, L> {
                 self.changes.changed.push(concept);
                 break concept;
             }
-            self.nodes.intents.prefetch(self.edges.ahead(concept));
             let mut covers = self.edges.ahead(concept).iter();
-            match covers.find(|&&cover| self.lens.cut(self.nodes, cover) == *cut) {
+            let has_cut = self.lens.having(self.nodes, cut);
+            let next = covers.find(move |&&cover| has_cut(cover));
+            match next {
                 Some(&cover) => concept = cover,
                 None => break self.generate(concept, cut),
             }
@@ -92,7 +98,8 @@ impl<L: Lens> AddAtom<'_, L> {
     /// Connects the born concepts from the `first` on, which may give birth to more. Returns the
     /// one, if any, that has nothing ahead of it: the new top.
     pub fn connect(&mut self, first: usize) -> Option<ConceptId> {
-        let (mut candidates, mut covers) = (Maximal::<L>(Vec::new()), Vec::new());
+        let (mut candidates, mut covers) =
+            (Maximal::<L>(Vec::with_capacity(32)), Vec::with_capacity(32));
         let (mut next, mut end) = (first, None);
         while let Some(&concept) = self.changes.born.get(next) {
             let generator = self.changes.generators[next];

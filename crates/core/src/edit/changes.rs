@@ -73,6 +73,8 @@ impl Changes {
             }
             self.born.retain(|&concept| nodes.holds(concept));
         }
+        self.gone_ends.reserve(self.gone.len());
+        self.gone_attributes.reserve(8 * self.gone.len());
         for &concept in &self.gone {
             let intent = nodes.intents.get(concept).iter().filter(|id| id.index() < known);
             intent.for_each(|attribute| self.gone_attributes.push(attribute));

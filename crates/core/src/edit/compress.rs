@@ -164,6 +164,15 @@ impl Miner<'_> {
         Ok(changes.finish(&mut lattice.nodes))
     }
 
+    /// Restores the concepts that have this miner's least support and lie at or above the closure of
+    /// these attributes. Under a criterion of support or count, they stay until the next edit.
+    pub fn reveal(&self, lattice: &mut Lattice, attributes: &[AttributeId]) -> Result<Changes> {
+        let (context, resources) = (&lattice.context, self.lattice_resources());
+        let (intent, least) =
+            (context.closure(attributes).intent, self.size.min_support.of(context.object_count()));
+        Ok(lattice.graft_above(&intent, least, resources)?.finish(&mut lattice.nodes))
+    }
+
     /// Restores a concept's lower covers and all concepts above them, within this miner's limit.
     /// Under a criterion of support or count, they stay until the next edit. On an error the
     /// lattice holds the concepts that it did.
@@ -172,7 +181,6 @@ impl Miner<'_> {
     /// If the concept is not held.
     pub fn expand(&self, lattice: &mut Lattice, concept: ConceptId) -> Result<Changes> {
         let resources = self.lattice_resources();
-        let job = crate::job::Job::new(resources);
         let mut changes = Changes::default();
         for cover in lattice.context.narrower(&lattice.concept(concept).intent()) {
             if lattice.find(&cover.intent).is_some() {
@@ -180,11 +188,7 @@ impl Miner<'_> {
             }
             let outcome = lattice.graft_above(&cover.intent, 0, resources).and_then(|step| {
                 changes.absorb(step);
-                job.report(
-                    crate::Progress { concepts: lattice.len() as u64, objects: None },
-                    lattice.bytes() as u64,
-                );
-                job.outcome()
+                self.check(lattice)
             });
             if let Err(error) = outcome {
                 lattice.discard(changes.born).finish(&mut lattice.nodes);

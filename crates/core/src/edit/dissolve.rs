@@ -27,10 +27,9 @@ impl Dissolve<'_> {
     /// Whether `target` is `concept` or lies ahead of it.
     #[inline]
     fn leads_to(&self, concept: ConceptId, target: ConceptId) -> bool {
-        let (concept, target) = (self.nodes.intents.get(concept), self.nodes.intents.get(target));
         match self.way {
-            Way::Up => target.is_subset(concept),
-            Way::Down => concept.is_subset(target),
+            Way::Up => self.nodes.intents.is_subset(target, concept),
+            Way::Down => self.nodes.intents.is_subset(concept, target),
         }
     }
 
@@ -52,7 +51,6 @@ impl Dissolve<'_> {
                 floor.containing(self.nodes, self.nodes.intents.get(target))
             }
             _ => {
-                self.nodes.intents.prefetch(self.edges.ahead(concept));
                 let on_the_way = |&cover: &ConceptId| {
                     self.leads_to(cover, target) && self.marks.get(cover).is_none()
                 };

@@ -89,9 +89,12 @@ impl Floor {
             .iter()
             .map(|attribute| self.holders(attribute))
             .min_by_key(|holders| holders.len());
-        let fits =
-            |&member: &ConceptId| self.holds(member) && intent.is_subset(nodes.intents.get(member));
-        rarest.unwrap_or(&self.members).iter().copied().find(fits)
+        let has_them = nodes.intents.having(intent);
+        rarest
+            .unwrap_or(&self.members)
+            .iter()
+            .copied()
+            .find(|&member| has_them(member) && self.holds(member))
     }
 
     /// The members whose cuts by a row are maximal.

@@ -103,7 +103,7 @@ impl Lattice {
             Intents::Bits { stride, .. } => {
                 self.add_through(ManyWords::new(row, stride), row, changes)
             }
-            Intents::Lists(_) => {
+            Intents::Lists { .. } => {
                 let mut places = std::mem::take(&mut self.editor.places);
                 places.resize(self.context.attribute_count(), 0);
                 if row.len() < 64 {

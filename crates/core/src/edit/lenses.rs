@@ -1,7 +1,7 @@
 //! Intents as seen from one object's attributes, in as few words as will hold them.
 
 use super::add_atom::Lens;
-use crate::lattice::intents::{Intent, Intents};
+use crate::lattice::intents::{Intent, Intents, signature};
 use crate::lattice::nodes::Nodes;
 use crate::{AttributeId, ConceptId, bits};
 
@@ -23,7 +23,7 @@ impl<const N: usize> Words<N> {
     fn intent(nodes: &Nodes, concept: ConceptId) -> &[u64; N] {
         match &nodes.intents {
             Intents::Bits { words, .. } => &words.as_chunks().0[concept.index()],
-            Intents::Lists(_) => unreachable!("this lens is chosen for bits"),
+            Intents::Lists { .. } => unreachable!("this lens is chosen for bits"),
         }
     }
 }
@@ -148,6 +148,13 @@ impl<'a, P> Projected<'a, P> {
     }
 }
 
+impl<P: Places> Projected<'_, P> {
+    #[inline(always)]
+    fn attributes(&self, cut: &P) -> impl Iterator<Item = AttributeId> {
+        bits::ones(cut.as_ref()).map(|place| self.row[place - 1])
+    }
+}
+
 impl<P> Drop for Projected<'_, P> {
     fn drop(&mut self) {
         self.row.iter().for_each(|attribute| self.places[attribute.index()] = 0);
@@ -166,6 +173,14 @@ impl<P: Places> Lens for Projected<'_, P> {
     }
 
     #[inline(always)]
+    fn having(&self, nodes: &Nodes, cut: &P) -> impl Fn(ConceptId) -> bool {
+        let signature = signature(self.attributes(cut));
+        move |concept| {
+            nodes.intents.may_have(concept, signature) && self.cut(nodes, concept) == *cut
+        }
+    }
+
+    #[inline(always)]
     fn is_exact(&self, nodes: &Nodes, concept: ConceptId, cut: &P) -> bool {
         nodes.intents.get(concept).len() == bits::count(cut.as_ref())
     }
@@ -177,7 +192,7 @@ impl<P: Places> Lens for Projected<'_, P> {
 
     fn create(&self, nodes: &mut Nodes, generator: ConceptId, cut: &P) -> ConceptId {
         let concept = nodes.add(nodes.support(generator) + 1);
-        nodes.intents.set(concept, bits::ones(cut.as_ref()).map(|place| self.row[place - 1]));
+        nodes.intents.set(concept, self.attributes(cut));
         concept
     }
 }

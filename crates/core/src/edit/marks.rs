@@ -40,7 +40,7 @@ impl Marks {
         while next < len {
             let covers = edges.ahead(reached[next]);
             if reached.len() < len + covers.len() {
-                reached.resize(2 * len + covers.len(), ConceptId::default());
+                reached.resize(2 * len + covers.len() + 64, ConceptId::default());
             }
             // Whether a cover is new cannot be predicted, so it is not branched on.
             for &cover in covers {

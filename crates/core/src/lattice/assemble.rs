@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::collect::{Chunk, Collect};
 use super::covers::{Covers, Way};
-use super::intents::Intents;
+use super::intents::{Intents, signature};
 use super::key_table::KeyTable;
 use super::nodes::Nodes;
 use crate::job::{Job, Resources};
@@ -80,7 +80,7 @@ fn attempt(
 ) -> Result<Option<(Nodes, Covers)>> {
     let stride = match Intents::suiting(context) {
         Intents::Bits { stride, .. } => stride,
-        Intents::Lists(_) => 0,
+        Intents::Lists { .. } => 0,
     };
     let sinks = search(job, &Root::new(context, tags), || Collect::new(min_support, tags, stride));
     let len = job.outcome()? as usize;
@@ -109,6 +109,50 @@ fn attempt(
     job.outcome().map(|_| Some(parts))
 }
 
+/// The arrays of a lattice, or a chunk's share of them.
+struct Arrays<'a> {
+    supports: Share<'a, u32>,
+    covers: Share<'a, ConceptId>,
+    cover_spans: Share<'a, Span>,
+    words: Share<'a, u64>,
+    attributes: Share<'a, AttributeId>,
+    attribute_spans: Share<'a, Span>,
+    signatures: Share<'a, u64>,
+}
+
+impl Arrays<'_> {
+    fn take(&mut self, chunk: &Chunk) -> Self {
+        Self {
+            supports: self.supports.take(chunk.concepts.len()),
+            covers: self.covers.take(chunk.covers.len()),
+            cover_spans: self.cover_spans.take(chunk.concepts.len()),
+            words: self.words.take(chunk.words.len()),
+            attributes: self.attributes.take(chunk.attributes.len()),
+            attribute_spans: self.attribute_spans.take(chunk.attribute_ends.len()),
+            signatures: self.signatures.take(chunk.attribute_ends.len()),
+        }
+    }
+
+    fn fill(self, chunk: Chunk, table: &KeyTable<u64>, job: &Job) {
+        let entries = chunk.concepts.iter();
+        self.supports
+            .items
+            .iter_mut()
+            .zip(entries.clone())
+            .for_each(|(support, entry)| *support = entry.support);
+        table.find_all(job.kernel, &chunk.covers, self.covers.items);
+        self.covers.cut(entries.map(|entry| entry.covers_end), self.cover_spans.items);
+        self.words.items.copy_from_slice(&chunk.words);
+        self.attributes.items.copy_from_slice(&chunk.attributes);
+        self.attributes.cut(chunk.attribute_ends.iter().copied(), self.attribute_spans.items);
+        let mut start = 0;
+        for (word, &end) in self.signatures.items.iter_mut().zip(&chunk.attribute_ends) {
+            *word = signature(chunk.attributes[start..end as usize].iter().copied());
+            start = end as usize;
+        }
+    }
+}
+
 fn lay_out(
     chunks: Vec<Chunk>,
     len: usize,
@@ -118,45 +162,24 @@ fn lay_out(
 ) -> (Nodes, Covers) {
     let edges = chunks.iter().map(|chunk| chunk.covers.len()).sum();
     let listed = chunks.iter().map(|chunk| chunk.attributes.len()).sum();
-    let lists = usize::from(stride == 0);
-    let mut supports = zeroed(len);
-    let mut words = zeroed(len * stride);
-    let (mut covers, mut cover_spans) = (zeroed::<ConceptId>(edges), zeroed::<Span>(len));
-    let (mut attributes, mut intent_spans) =
-        (zeroed::<AttributeId>(listed), zeroed::<Span>(len * lists));
-
-    let mut rest = (
-        (Share::all(&mut supports), Share::all(&mut words)),
-        (Share::all(&mut covers), Share::all(&mut cover_spans)),
-        (Share::all(&mut attributes), Share::all(&mut intent_spans)),
-    );
-    let parts = chunks.into_iter().map(|chunk| {
-        let len = chunk.concepts.len();
-        let nodes = (rest.0.0.take(len), rest.0.1.take(len * stride));
-        let covers = (rest.1.0.take(chunk.covers.len()), rest.1.1.take(len));
-        let intents = (rest.2.0.take(chunk.attributes.len()), rest.2.1.take(len * lists));
-        (chunk, nodes, covers, intents)
-    });
-    job.for_each(
-        parts.collect(),
-        |(chunk, nodes, (covers, cover_spans), (attributes, intent_spans))| {
-            let entries = chunk.concepts.iter();
-            nodes
-                .0
-                .items
-                .iter_mut()
-                .zip(entries.clone())
-                .for_each(|(support, entry)| *support = entry.support);
-            nodes.1.items.copy_from_slice(&chunk.words);
-            table.find_all(job.kernel, &chunk.covers, covers.items);
-            covers.cut(entries.map(|entry| entry.covers_end), cover_spans.items);
-            attributes.items.copy_from_slice(&chunk.attributes);
-            attributes.cut(chunk.attribute_ends.iter().copied(), intent_spans.items);
-        },
-    );
+    let lists = if stride == 0 { len } else { 0 };
+    let (mut supports, mut covers, mut cover_spans) = (zeroed(len), zeroed(edges), zeroed(len));
+    let (mut words, mut attributes) = (zeroed(len * stride), zeroed(listed));
+    let (mut attribute_spans, mut signatures) = (zeroed(lists), zeroed(lists));
+    let mut rest = Arrays {
+        supports: Share::all(&mut supports),
+        covers: Share::all(&mut covers),
+        cover_spans: Share::all(&mut cover_spans),
+        words: Share::all(&mut words),
+        attributes: Share::all(&mut attributes),
+        attribute_spans: Share::all(&mut attribute_spans),
+        signatures: Share::all(&mut signatures),
+    };
+    let parts = chunks.into_iter().map(|chunk| (rest.take(&chunk), chunk));
+    job.for_each(parts.collect(), |(share, chunk)| share.fill(chunk, table, job));
 
     let intents = match stride {
-        0 => Intents::Lists(Lists::from_parts(intent_spans, attributes)),
+        0 => Intents::Lists { lists: Lists::from_parts(attribute_spans, attributes), signatures },
         _ => Intents::Bits { stride, words },
     };
     (

@@ -30,7 +30,9 @@ impl<'a> Concept<'a> {
 
     /// The attributes, rising.
     pub fn intent(self) -> Vec<AttributeId> {
-        self.attributes().collect()
+        let mut intent = Vec::with_capacity(self.lattice.nodes.intents.get(self.id).len());
+        self.attributes().for_each(|attribute| intent.push(attribute));
+        intent
     }
 
     /// The names of the attributes, in the context's order.

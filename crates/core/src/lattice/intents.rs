@@ -3,16 +3,17 @@
 use std::cmp::Ordering;
 
 use crate::lists::Lists;
-use crate::{AttributeId, ConceptId, Context, bits};
+use crate::{AttributeId, ConceptId, Context, bits, sorted};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Intents {
     /// `stride` words for each concept.
-    Bits {
-        stride: usize,
-        words: Vec<u64>,
+    Bits { stride: usize, words: Vec<u64> },
+    Lists {
+        lists: Lists<AttributeId>,
+        /// Each list's [`signature`].
+        signatures: Vec<u64>,
     },
-    Lists(Lists<AttributeId>),
 }
 
 /// One set of attributes. Sets that are compared have the same form.
@@ -20,6 +21,12 @@ pub(crate) enum Intents {
 pub(crate) enum Intent<'a> {
     Bits(&'a [u64]),
     List(&'a [AttributeId]),
+}
+
+/// A word that has all the bits of any subset's, and so refutes most inclusions at one glance.
+#[inline]
+pub(crate) fn signature(attributes: impl Iterator<Item = AttributeId>) -> u64 {
+    attributes.fold(0, |word, attribute| word | 1 << (attribute.0.wrapping_mul(0x9e37_79b9) >> 26))
 }
 
 impl Intents {
@@ -34,7 +41,7 @@ impl Intents {
             words @ ..=4 => Self::Bits { stride: words.next_power_of_two(), words: Vec::new() },
             // The slack lets attributes arrive one by one at amortised constant cost.
             words if is_dense() => Self::Bits { stride: words + words / 8, words: Vec::new() },
-            _ => Self::Lists(Lists::default()),
+            _ => Self::Lists { lists: Lists::default(), signatures: Vec::new() },
         }
     }
 
@@ -54,7 +61,7 @@ impl Intents {
     pub fn bytes(&self) -> usize {
         match self {
             Self::Bits { words, .. } => size_of_val(&words[..]),
-            Self::Lists(lists) => lists.bytes(),
+            Self::Lists { lists, signatures } => lists.bytes() + size_of_val(&signatures[..]),
         }
     }
 
@@ -64,7 +71,7 @@ impl Intents {
             Self::Bits { stride, words } => {
                 Intent::Bits(&words[concept.index() * stride..][..*stride])
             }
-            Self::Lists(lists) => Intent::List(lists.get(concept.index())),
+            Self::Lists { lists, .. } => Intent::List(lists.get(concept.index())),
         }
     }
 
@@ -72,7 +79,7 @@ impl Intents {
     /// branch on its length keeps the processor from running ahead.
     #[inline]
     pub fn prefetch(&self, concepts: &[ConceptId]) {
-        if let Self::Lists(lists) = self {
+        if let Self::Lists { lists, .. } = self {
             lists.prefetch(concepts);
         }
     }
@@ -95,8 +102,45 @@ impl Intents {
                 words.fill(0);
                 attributes.for_each(|attribute| bits::insert(words, attribute.index()));
             }
-            Self::Lists(lists) => lists.set(concept.index(), attributes),
+            Self::Lists { lists, .. } => lists.set(concept.index(), attributes),
         }
+        self.sign(concept);
+    }
+
+    #[inline]
+    fn sign(&mut self, concept: ConceptId) {
+        if let Self::Lists { lists, signatures } = self {
+            signatures.resize(lists.len(), 0);
+            signatures[concept.index()] = signature(lists.get(concept.index()).iter().copied());
+        }
+    }
+
+    /// Whether a concept can have all of the attributes with this signature.
+    #[inline]
+    pub fn may_have(&self, concept: ConceptId, signature: u64) -> bool {
+        match self {
+            Self::Bits { .. } => true,
+            Self::Lists { signatures, .. } => signature & !signatures[concept.index()] == 0,
+        }
+    }
+
+    /// Whether one concept's intent is a subset of another's.
+    #[inline]
+    pub fn is_subset(&self, part: ConceptId, whole: ConceptId) -> bool {
+        match self {
+            Self::Lists { signatures, .. } if !self.may_have(whole, signatures[part.index()]) => {
+                false
+            }
+            _ => self.get(part).is_subset(self.get(whole)),
+        }
+    }
+
+    /// A test for the concepts that have all of these attributes.
+    #[inline]
+    pub fn having<'a>(&'a self, intent: Intent<'a>) -> impl Fn(ConceptId) -> bool {
+        let signature =
+            if let Intent::List(list) = intent { signature(list.iter().copied()) } else { 0 };
+        move |concept| self.may_have(concept, signature) && intent.is_subset(self.get(concept))
     }
 
     /// Sets a concept's intent to a set of bits.
@@ -108,7 +152,7 @@ impl Intents {
                 own.copy_from_slice(set);
                 slack.fill(0);
             }
-            Self::Lists(lists) => lists.set(concept.index(), Intent::Bits(set).iter()),
+            Self::Lists { .. } => self.set(concept, Intent::Bits(set).iter()),
         }
     }
 
@@ -118,7 +162,10 @@ impl Intents {
             Self::Bits { stride, words } => {
                 bits::insert(Self::words_mut(words, *stride, concept), attribute.index());
             }
-            Self::Lists(lists) => lists.push(concept.index(), attribute),
+            Self::Lists { lists, signatures } => {
+                lists.push(concept.index(), attribute);
+                signatures[concept.index()] |= signature([attribute].into_iter());
+            }
         }
     }
 
@@ -134,12 +181,13 @@ impl Intents {
                     staying = 0;
                 }
             }
-            Self::Lists(lists) => lists.retain(concept.index(), |held| {
+            Self::Lists { lists, .. } => lists.retain(concept.index(), |held| {
                 let stays = *held != attribute;
                 held.0 -= u32::from(*held > attribute);
                 stays
             }),
         }
+        self.sign(concept);
     }
 
     /// Calls `with` on rising attributes, put in the form of these intents.
@@ -150,7 +198,7 @@ impl Intents {
                 attributes.iter().for_each(|attribute| bits::insert(&mut words, attribute.index()));
                 with(Intent::Bits(&words))
             }
-            Self::Lists(_) => with(Intent::List(attributes)),
+            Self::Lists { .. } => with(Intent::List(attributes)),
         }
     }
 }
@@ -178,7 +226,7 @@ impl<'a> Intent<'a> {
     pub fn contains(self, attribute: AttributeId) -> bool {
         match self {
             Self::Bits(words) => bits::contains(words, attribute.index()),
-            Self::List(list) => list.binary_search(&attribute).is_ok(),
+            Self::List(list) => sorted::contains(list, attribute),
         }
     }
 
@@ -186,9 +234,8 @@ impl<'a> Intent<'a> {
     pub fn is_subset(self, whole: Self) -> bool {
         match (self, whole) {
             (Self::Bits(part), Self::Bits(whole)) => bits::is_subset(part, whole),
-            _ => {
-                self.len() <= whole.len() && self.iter().all(|attribute| whole.contains(attribute))
-            }
+            (Self::List(part), Self::List(whole)) => sorted::includes(whole, part),
+            _ => unreachable!("sets that are compared have the same form"),
         }
     }
 

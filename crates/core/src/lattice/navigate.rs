@@ -20,8 +20,10 @@ impl Lattice {
 
     /// The highest concept that has these attributes, from any concept that has them.
     pub(crate) fn climb(&self, mut concept: ConceptId, intent: Intent) -> ConceptId {
-        let has_them = |cover: &&ConceptId| intent.is_subset(self.nodes.intents.get(**cover));
-        while let Some(&cover) = self.covers.of(concept, Way::Up).iter().find(has_them) {
+        let has_them = self.nodes.intents.having(intent);
+        while let Some(&cover) =
+            self.covers.of(concept, Way::Up).iter().find(|&&cover| has_them(cover))
+        {
             concept = cover;
         }
         concept

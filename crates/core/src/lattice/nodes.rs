@@ -58,7 +58,7 @@ impl Nodes {
     #[inline]
     pub fn release(&mut self, concept: ConceptId) {
         self.retired -= 1;
-        if let Intents::Lists(lists) = &mut self.intents {
+        if let Intents::Lists { lists, .. } = &mut self.intents {
             lists.clear(concept.index());
         }
         self.vacant.push(concept);

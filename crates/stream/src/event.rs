@@ -1,0 +1,73 @@
+//! Events, and how they make objects.
+
+use concepta_core::AttributeId;
+
+/// Microseconds since the Unix epoch, or a number of microseconds.
+pub type Time = i64;
+
+/// One scaled event of a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event<'a> {
+    /// Its place in the stream, from 0.
+    pub position: u64,
+    /// Its time. Either all events of a stream have one, or none has.
+    pub time: Option<Time>,
+    /// The object or entity that it is about. Empty in the rows model.
+    pub key: &'a str,
+    /// Its attributes, rising, as ids in the stream's vocabulary: a context that has every
+    /// attribute so far.
+    pub attributes: &'a [AttributeId],
+}
+
+/// What an object of a stream is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    /// Each event.
+    Rows,
+    /// Each key, with the union of its events' attributes.
+    Pairs,
+    /// Each key in each time bucket, with the attributes of its latest event there. Of events at
+    /// one time, the later position wins.
+    Temporal {
+        /// The length of a bucket, above zero. Buckets are aligned to the Unix epoch.
+        bucket: Time,
+    },
+}
+
+impl Model {
+    /// The number of the bucket that a time falls in, or 0 in a model without buckets.
+    #[inline]
+    pub fn bucket_of(self, time: Time) -> i64 {
+        match self {
+            Self::Temporal { bucket } => time.div_euclid(bucket),
+            Self::Rows | Self::Pairs => 0,
+        }
+    }
+}
+
+/// A stretch of a stream, above zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Length {
+    /// So many events.
+    Events(u64),
+    /// So much time. The events must have times.
+    Time(Time),
+}
+
+impl Length {
+    /// The length in its own unit.
+    pub fn amount(self) -> i64 {
+        match self {
+            Self::Events(count) => i64::try_from(count).unwrap_or(i64::MAX),
+            Self::Time(time) => time,
+        }
+    }
+
+    /// Where an event lies, in this length's unit.
+    pub fn stamp(self, event: &Event) -> i64 {
+        match (self, event.time) {
+            (Self::Time(_), Some(time)) => time,
+            _ => event.position as i64,
+        }
+    }
+}
