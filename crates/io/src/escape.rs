@@ -1,4 +1,5 @@
-//! Names come from files, so they are escaped before they can reach a terminal.
+//! Names come from files, so they are escaped before they can reach a terminal or a
+//! spreadsheet.
 
 use std::borrow::Cow;
 
@@ -7,7 +8,7 @@ fn controls_terminal(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn escape_controls(text: &str, escape: impl Fn(char) -> String) -> Cow<'_, str> {
+pub(crate) fn escape_controls(text: &str, escape: impl Fn(char) -> String) -> Cow<'_, str> {
     if !text.contains(controls_terminal) {
         return Cow::Borrowed(text);
     }
@@ -35,6 +36,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub fn json_string(text: &str) -> String {
     let quoted = serde_json::to_string(text).expect("any text is a JSON string");
     escape_controls(&quoted, |c| format!("\\u{:04x}", u32::from(c))).into_owned()
+}
+
+/// Whether a CSV cell needs an apostrophe before it, lest a spreadsheet run it. One that would be
+/// such a cell but for its own apostrophes gets another too, so that a reader can tell the two.
+pub(crate) fn is_formula(cell: &[u8]) -> bool {
+    cell.iter().find(|&&byte| byte != b'\'').is_some_and(|first| b"=+-@\t\r".contains(first))
 }
 
 /// The start of some input, quoted for an error message.

@@ -1,4 +1,4 @@
-//! Readers of contexts, and writers of concepts and lattices.
+//! Readers of contexts, and writers of contexts, concepts and lattices.
 //!
 //! ```
 //! use concepta_io::Reader;
@@ -14,4 +14,4 @@ mod write;
 
 pub use escape::{json_string, printable};
 pub use read::{Cause, Format, Input, ReadError, Reader, limits, read};
-pub use write::{ConceptFormat, LatticeFormat, WriteError, Writer};
+pub use write::{ConceptFormat, ContextFormat, LatticeFormat, WriteError, Writer};

@@ -2,6 +2,7 @@
 
 mod build;
 mod concepts;
+mod convert;
 mod edit;
 mod failures;
 mod harness;

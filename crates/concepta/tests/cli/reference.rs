@@ -35,7 +35,8 @@ fn files_from_other_tools() {
     let Some(folder) = data("contexts") else { return };
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let readable: Vec<_> = rows.filter(|row| matches!(row[1], "cxt" | "fimi")).collect();
+    let readable: Vec<_> =
+        rows.filter(|row| !row[1].starts_with("csv") && row[0] != "file").collect();
     assert!(!readable.is_empty());
     for row in readable {
         let path = folder.join(row[0]);

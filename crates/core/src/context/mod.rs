@@ -4,6 +4,7 @@ mod columns;
 mod derive;
 mod objects;
 mod pool;
+mod reduce;
 mod union;
 
 use std::borrow::Cow;

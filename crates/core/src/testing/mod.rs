@@ -5,6 +5,7 @@ mod editing;
 mod merging;
 mod navigating;
 mod oracle;
+mod reducing;
 mod tables;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -48,6 +48,14 @@ pub enum Cause {
         /// What is there instead.
         found: String,
     },
+    /// It is not well-formed in the language that its format is built on.
+    #[error("unreadable {language}: {problem}")]
+    Invalid {
+        /// XML or JSON.
+        language: &'static str,
+        /// What its parser says.
+        problem: String,
+    },
     /// A name is not text in the encoding of the input's start.
     #[error("{name} is not valid UTF-8; save the file as UTF-8")]
     Encoding {
@@ -89,6 +97,10 @@ pub enum Cause {
 impl Cause {
     pub(crate) const LONG_LINE: Self =
         Self::TooLarge { what: "bytes in a line", limit: limits::LINE_BYTES };
+    pub(crate) const LONG_TOKEN: Self =
+        Self::TooLarge { what: "bytes in a name, tag or text", limit: limits::LINE_BYTES };
+    pub(crate) const DEEP_NESTING: Self =
+        Self::TooLarge { what: "levels of nesting", limit: limits::NESTING };
     pub(crate) const MANY_OBJECTS: Self =
         Self::TooLarge { what: "objects", limit: limits::OBJECTS };
     pub(crate) const MANY_ATTRIBUTES: Self =
@@ -96,6 +108,14 @@ impl Cause {
 
     pub(crate) fn expected(expected: impl fmt::Display, found: &[u8]) -> Self {
         Self::Malformed { expected: expected.to_string(), found: excerpt(found) }
+    }
+
+    /// A library's message, which can quote any amount of the input.
+    pub(crate) fn invalid(language: &'static str, problem: impl fmt::Display) -> Self {
+        Self::Invalid {
+            language,
+            problem: printable(&format!("{:.160}", problem.to_string())).into(),
+        }
     }
 
     pub(crate) fn at(self, line: u64) -> Fault {
@@ -118,8 +138,14 @@ impl Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
+        Cause::from(error).into()
+    }
+}
+
+impl From<io::Error> for Cause {
+    fn from(error: io::Error) -> Self {
         // A limit that is enforced inside a `Read` can only come out as an `io::Error`.
-        error.downcast().unwrap_or_else(Cause::Io).into()
+        error.downcast().unwrap_or_else(Self::Io)
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::Read;
 use concepta_core::{AttributeId, Context};
 use foldhash::HashMap;
 
+use super::header::within_limits;
 use super::{Cause, Fault, Lines, limits};
 
 pub(super) fn is_row(line: &[u8]) -> bool {
@@ -17,19 +18,14 @@ pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
     let mut attributes = Attributes::default();
     let mut row = Vec::new();
     while let Some(line) = lines.next()? {
-        if context.object_count() == limits::OBJECTS {
-            return Err(Cause::MANY_OBJECTS.at(line.number));
-        }
         row.clear();
         let mut rest = line.bytes;
         while !rest.is_empty() {
             let number = take_number(&mut rest).map_err(|cause| cause.at(line.number))?;
             row.push(attributes.id(number, &mut context));
         }
-        if context.attribute_count() > limits::ATTRIBUTES {
-            return Err(Cause::MANY_ATTRIBUTES.at(line.number));
-        }
         context.add_object("", &row);
+        within_limits(&context).map_err(|cause| cause.at(line.number))?;
     }
     Ok(context)
 }
@@ -37,17 +33,15 @@ pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
 /// Takes the first word, and the white space after it, off the front of a line.
 #[inline]
 fn take_number(rest: &mut &[u8]) -> Result<u64, Cause> {
-    // No number of this many digits overflows.
-    const MOST_DIGITS: usize = 19;
     let (mut number, mut digits) = (0_u64, 0);
     while let Some(digit @ b'0'..=b'9') = rest.get(digits) {
         number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
         digits += 1;
     }
-    if digits > MOST_DIGITS || !rest.get(digits).is_none_or(u8::is_ascii_whitespace) {
+    if digits > limits::FIMI_DIGITS || !rest.get(digits).is_none_or(u8::is_ascii_whitespace) {
         let word = rest.split(u8::is_ascii_whitespace).next().unwrap_or_default();
         return Err(match is_row(word) {
-            true => Cause::TooLarge { what: "digits in a number", limit: MOST_DIGITS },
+            true => Cause::TooLarge { what: "digits in a number", limit: limits::FIMI_DIGITS },
             false => Cause::expected("whole numbers from 0 up, with spaces between them", word),
         });
     }

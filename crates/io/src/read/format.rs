@@ -49,6 +49,16 @@ formats! {
     JsonLines = "jsonl", ["jsonl", "ndjson"];
     /// Burmeister's format: counts, names, and rows of `X` and `.`.
     Cxt = "cxt", ["cxt", "ctx"];
+    /// The XML of ConExp and ConExp-NG.
+    Cex = "cex", ["cex"];
+    /// Galicia's format: counts, names, and rows of `1` and `0`.
+    Slf = "slf", ["slf"];
+    /// One object a line, as `object:attribute;attribute`.
+    Oal = "oal", ["oal"];
+    /// A cross table drawn with `|`, as in Markdown.
+    Pipes = "pipes", ["md", "org"];
+    /// A lattice or a context as concepta writes it, or a context of conexp-clj, FCApy or concepts.
+    Json = "json", ["json"];
     /// One object a line, as the numbers of its attributes.
     Fimi = "fimi", ["dat", "fimi"];
 }

@@ -19,6 +19,9 @@ pub const ANY_EXPANSION_BYTES: u64 = 128 << 20;
 /// Bytes in an input that is held whole, since its format keeps its index at the end.
 pub const HELD_BYTES: u64 = 4 << 30;
 
+/// Digits in a FIMI number. No number of this many overflows 64 bits.
+pub const FIMI_DIGITS: usize = 19;
+
 /// Objects in a context. Ids have 32 bits.
 pub const OBJECTS: usize = 4_000_000_000;
 

@@ -3,12 +3,20 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::{Cause, Fault, limits};
+use crate::escape::excerpt;
 
 /// A line without its ending and the white space around it.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub number: u64,
     pub bytes: &'a [u8],
+}
+
+impl<'a> Line<'a> {
+    pub fn text(self) -> Result<&'a str, Fault> {
+        str::from_utf8(self.bytes)
+            .map_err(|_| Cause::Encoding { name: excerpt(self.bytes) }.at(self.number))
+    }
 }
 
 pub(crate) struct Lines<R> {

@@ -1,15 +1,22 @@
 //! From bytes to a context: decompress, recognise the format, decode, parse.
 
 mod ahead;
+mod cex;
 mod compression;
+mod counted;
 mod cxt;
 mod detect;
 mod error;
 mod fimi;
 mod format;
+mod header;
 mod input;
+mod json;
 pub mod limits;
 mod lines;
+mod oal;
+mod pipes;
+mod slf;
 
 use std::fs::File;
 use std::io::Read;
@@ -70,6 +77,11 @@ impl Reader {
         let format = self.format.map_or_else(|| detect::format(input), Ok)?;
         let mut context = match format {
             Format::Cxt => cxt::parse(Lines::new(input.text()))?,
+            Format::Cex => cex::parse(input.text())?,
+            Format::Slf => slf::parse(Lines::new(input.text()))?,
+            Format::Oal => oal::parse(Lines::new(input.text()))?,
+            Format::Pipes => pipes::parse(Lines::new(input.text()))?,
+            Format::Json => json::parse(input.text())?,
             Format::Fimi => fimi::parse(Lines::new(input.text()))?,
             Format::Csv
             | Format::Tsv

@@ -7,7 +7,8 @@ pub(super) trait Diagram: Sync {
     fn context(&self) -> &Context;
     fn len(&self) -> usize;
     fn support(&self, place: usize) -> u32;
-    fn intent(&self, place: usize) -> Vec<AttributeId>;
+    /// Replaces the contents of `intent`.
+    fn intent(&self, place: usize, intent: &mut Vec<AttributeId>);
     fn extent(&self, place: usize) -> Vec<ObjectId>;
     /// In no order.
     fn upper_covers(&self, place: usize) -> impl Iterator<Item = u32>;
@@ -44,8 +45,9 @@ impl Diagram for Listed<'_> {
         self.concept(place).support()
     }
 
-    fn intent(&self, place: usize) -> Vec<AttributeId> {
-        self.concept(place).intent()
+    fn intent(&self, place: usize, intent: &mut Vec<AttributeId>) {
+        intent.clear();
+        self.concept(place).attributes().for_each(|attribute| intent.push(attribute));
     }
 
     fn extent(&self, place: usize) -> Vec<ObjectId> {
@@ -70,8 +72,8 @@ impl Diagram for EaLattice<'_> {
         EaLattice::support(self, self.nodes()[place])
     }
 
-    fn intent(&self, place: usize) -> Vec<AttributeId> {
-        EaLattice::intent(self, self.nodes()[place])
+    fn intent(&self, place: usize, intent: &mut Vec<AttributeId>) {
+        *intent = EaLattice::intent(self, self.nodes()[place]);
     }
 
     fn extent(&self, place: usize) -> Vec<ObjectId> {

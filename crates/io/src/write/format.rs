@@ -1,16 +1,27 @@
 //! The formats that can be written.
 
-/// A file format for a lattice with its edges.
+/// A file format for a lattice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LatticeFormat {
     /// One JSON object with `objects`, `attributes`, `concepts` and `edges`.
     Json,
+    /// A directed graph, with an edge from each concept to each of its upper covers.
+    GraphMl,
+    /// The concepts alone, in the lattice's order.
+    Concepts(ConceptFormat),
 }
 
 impl LatticeFormat {
     /// Each format with its file extension.
-    pub const EXTENSIONS: &[(&str, Self)] = &[("json", Self::Json)];
+    pub const EXTENSIONS: &[(&str, Self)] = &[
+        ("json", Self::Json),
+        ("graphml", Self::GraphMl),
+        ("csv", Self::Concepts(ConceptFormat::Csv)),
+        ("jsonl", Self::Concepts(ConceptFormat::JsonLines)),
+        ("parquet", Self::Concepts(ConceptFormat::Parquet)),
+        ("txt", Self::Concepts(ConceptFormat::Text)),
+    ];
 }
 
 /// A format for a stream of concepts.
@@ -19,14 +30,48 @@ impl LatticeFormat {
 pub enum ConceptFormat {
     /// A line for each concept: its support, a tab, and its attributes with `, ` between them.
     Text,
+    /// The columns `support` and `intent`, with `; ` between the attributes.
+    Csv,
     /// A line for each concept: `{"intent": [name], "support": n}`.
     JsonLines,
+    /// The columns `support` and `intent`, a list of strings.
+    Parquet,
     /// [`LatticeFormat::Json`] without the edges.
     Json,
 }
 
 impl ConceptFormat {
     /// Each format with its file extension.
-    pub const EXTENSIONS: &[(&str, Self)] =
-        &[("txt", Self::Text), ("jsonl", Self::JsonLines), ("json", Self::Json)];
+    pub const EXTENSIONS: &[(&str, Self)] = &[
+        ("csv", Self::Csv),
+        ("jsonl", Self::JsonLines),
+        ("parquet", Self::Parquet),
+        ("txt", Self::Text),
+        ("json", Self::Json),
+    ];
+}
+
+/// A file format for a context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ContextFormat {
+    /// Burmeister's format.
+    Cxt,
+    /// A cross table of `1` and `0`, with the objects' names in the first column.
+    Csv,
+    /// One object a line, as the numbers of its attributes. It holds no names and no empty columns.
+    Fimi,
+    /// `{"objects": [name], "properties": [name], "context": [[index]]}`, as in Python's `concepts`.
+    Json,
+}
+
+impl ContextFormat {
+    /// Each format with its file extensions.
+    pub const EXTENSIONS: &[(&str, Self)] = &[
+        ("cxt", Self::Cxt),
+        ("csv", Self::Csv),
+        ("dat", Self::Fimi),
+        ("fimi", Self::Fimi),
+        ("json", Self::Json),
+    ];
 }

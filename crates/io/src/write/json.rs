@@ -1,10 +1,11 @@
-//! The parts of the JSON document that a lattice and a stream of concepts share.
+//! JSON documents: that of a context, and the parts that a lattice and a list of concepts share.
 
 use std::io::{self, BufWriter, Write};
 
-use concepta_core::{AttributeId, Context, ObjectId};
+use concepta_core::Context;
 
-use super::push_number;
+use super::concepts::Found;
+use super::{names, push_number};
 use crate::escape::json_string;
 
 pub(super) struct Document {
@@ -17,9 +18,9 @@ impl Document {
     pub fn start(context: &Context, out: impl Write) -> io::Result<Self> {
         let mut out = BufWriter::with_capacity(64 << 10, out);
         out.write_all(b"{\n\"objects\":[")?;
-        write_names(&mut out, context.objects().map(|object| context.object_name(object)))?;
+        write_names(&mut out, names::of_objects(context))?;
         out.write_all(b"],\n\"attributes\":[")?;
-        write_names(&mut out, context.attributes().map(|id| context.attribute_name(id)))?;
+        write_names(&mut out, names::of_attributes(context))?;
         out.write_all(b"],\n\"concepts\":[")?;
         out.flush()?;
 
@@ -29,20 +30,16 @@ impl Document {
     }
 
     /// Appends an element of `"concepts"`, on a line of its own.
-    pub fn push_concept(
-        &self,
-        text: &mut Vec<u8>,
-        is_first: bool,
-        intent: &[AttributeId],
-        extent: &[ObjectId],
-    ) {
-        text.extend_from_slice(if is_first { b"\n" } else { b",\n" });
+    pub fn push_concept(&self, text: &mut Vec<u8>, found: &Found) {
+        text.extend_from_slice(if found.place == 0 { b"\n" } else { b",\n" });
         text.extend_from_slice(b"{\"intent\":[");
-        push_numbers(text, intent.iter().map(|attribute| attribute.index() as u32));
-        text.extend_from_slice(b"],\"extent\":[");
-        push_numbers(text, extent.iter().map(|object| self.places[object.index()]));
+        push_numbers(text, found.attributes().map(|attribute| attribute as u32));
+        if found.has_extent() {
+            text.extend_from_slice(b"],\"extent\":[");
+            push_numbers(text, found.objects().map(|object| self.places[object]));
+        }
         text.extend_from_slice(b"],\"support\":");
-        push_number(text, extent.len());
+        push_number(text, found.support);
         text.push(b'}');
     }
 
@@ -50,6 +47,23 @@ impl Document {
     pub fn end(self, mut out: impl Write) -> io::Result<()> {
         out.write_all(b"\n]\n}\n")
     }
+}
+
+pub(super) fn write_context(context: &Context, out: &mut impl Write) -> io::Result<()> {
+    out.write_all(b"{\n\"objects\":[")?;
+    write_names(out, names::of_objects(context))?;
+    out.write_all(b"],\n\"properties\":[")?;
+    write_names(out, names::of_attributes(context))?;
+    out.write_all(b"],\n\"context\":[")?;
+    let mut text = Vec::new();
+    for (place, object) in context.objects().enumerate() {
+        text.clear();
+        text.extend_from_slice(if place == 0 { b"\n[" } else { b",\n[" });
+        push_numbers(&mut text, context.object_intent(object).iter().map(|id| id.index() as u32));
+        text.push(b']');
+        out.write_all(&text)?;
+    }
+    out.write_all(b"\n]\n}\n")
 }
 
 fn write_names(

@@ -1,74 +1,119 @@
-//! A lattice as a JSON document.
+//! A lattice with its edges, as a JSON document or as GraphML.
 
 use std::io::{self, Write};
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
+use super::concepts::List;
 use super::diagram::Diagram;
+use super::error::check_names;
 use super::json::Document;
-use super::ordered::{self, BATCH_ITEMS, Submit};
-use super::push_number;
+use super::names::{self, LIST_SEPARATOR, list_member};
+use super::ordered::{self, BATCH_ITEMS};
+use super::source::Held;
+use super::{WriteError, push_number};
 
-/// A generous guess at the size of an intent, or of a concept's upper covers.
-const ITEMS_PER_CONCEPT: usize = 16;
+/// A generous guess at the number of a concept's upper covers.
+const EDGES_PER_CONCEPT: usize = 16;
 
-pub(super) fn write_json(
-    lattice: &impl Diagram,
-    threads: usize,
-    mut out: impl Write + Send,
-) -> io::Result<()> {
-    // This thread only deals out the batches, so it is not counted.
-    let workers = if threads > 1 { threads } else { 0 };
+impl<D: Diagram> List<'_, Held<'_, D>> {
+    pub fn json_with_edges(&self, mut out: impl Write + Send) -> Result<(), WriteError> {
+        let document = Document::start(self.source.0.context(), &mut out)?;
+        self.write(&mut out, |text, found| document.push_concept(text, &found))?;
+        out.write_all(b"\n],\n\"edges\":[")?;
+        self.write_edges(&mut out, |text, lower, index, upper| {
+            text.extend_from_slice(match (lower, index) {
+                // The top is listed first and alone has no upper cover, so this edge is the first.
+                (1, 0) => b"\n[",
+                (_, 0) => b",\n[",
+                _ => b",[",
+            });
+            push_number(text, lower);
+            text.push(b',');
+            push_number(text, upper);
+            text.push(b']');
+        })?;
+        Ok(document.end(out)?)
+    }
 
-    let document = Document::start(lattice.context(), &mut out)?;
-    let concepts = |batch: Range<usize>, text: &mut Vec<u8>| {
-        batch.for_each(|place| {
-            document.push_concept(text, place == 0, &lattice.intent(place), &lattice.extent(place))
-        });
-    };
-    let size = |place| ITEMS_PER_CONCEPT + lattice.support(place) as usize;
-    ordered::write(&mut out, workers, concepts, |submit| deal(lattice.len(), size, submit))?;
-
-    let edges = |batch: Range<usize>, text: &mut Vec<u8>| {
-        let mut uppers = Vec::new();
-        for lower in batch {
-            uppers.clear();
-            uppers.extend(lattice.upper_covers(lower));
-            uppers.sort_unstable();
-            push_edges(text, lower, &uppers);
+    pub fn graphml(&self, mut out: impl Write + Send) -> Result<(), WriteError> {
+        let context = self.source.0.context();
+        check_names("GraphML", names::of_attributes(context), xml_fault)?;
+        if self.with_extents {
+            check_names("GraphML", names::of_objects(context), xml_fault)?;
         }
-    };
-    out.write_all(b"\n],\n\"edges\":[")?;
-    let size = |_| ITEMS_PER_CONCEPT;
-    ordered::write(&mut out, workers, edges, |submit| deal(lattice.len(), size, submit))?;
-    document.end(out)
-}
-
-/// Submits the places `0..count` in runs of about equal total size.
-fn deal(count: usize, size: impl Fn(usize) -> usize, submit: Submit<Range<usize>>) {
-    let (mut start, mut total) = (0, 0);
-    for end in 1..=count {
-        total += size(end - 1);
-        if total >= BATCH_ITEMS || end == count {
-            if submit(start..end) == ControlFlow::Break(()) {
-                return;
+        let (attributes, objects) = self.names(LIST_SEPARATOR, |name| xml_text(&list_member(name)));
+        out.write_all(graphml_start(self.with_extents).as_bytes())?;
+        self.write(&mut out, |text, found| {
+            text.extend_from_slice(b"<node id=\"c");
+            push_number(text, found.place);
+            text.extend_from_slice(b"\"><data key=\"support\">");
+            push_number(text, found.support);
+            text.extend_from_slice(b"</data><data key=\"intent\">");
+            attributes.push(text, found.attributes());
+            if let Some(objects) = &objects {
+                text.extend_from_slice(b"</data><data key=\"extent\">");
+                objects.push(text, found.objects());
             }
-            (start, total) = (end, 0);
-        }
+            text.extend_from_slice(b"</data></node>\n");
+        })?;
+        self.write_edges(&mut out, |text, lower, _, upper| {
+            text.extend_from_slice(b"<edge source=\"c");
+            push_number(text, lower);
+            text.extend_from_slice(b"\" target=\"c");
+            push_number(text, upper);
+            text.extend_from_slice(b"\"/>\n");
+        })?;
+        Ok(out.write_all(b"</graph>\n</graphml>\n")?)
+    }
+
+    /// Writes the edges in order. `push` gets the lower end, the edge's index among those of that
+    /// concept, and the upper end.
+    fn write_edges(
+        &self,
+        out: impl Write + Send,
+        push: impl Fn(&mut Vec<u8>, usize, usize, u32) + Sync,
+    ) -> io::Result<()> {
+        let lattice = self.source.0;
+        let format = |batch: Range<usize>, text: &mut Vec<u8>| {
+            let mut uppers = Vec::new();
+            for lower in batch {
+                uppers.clear();
+                uppers.extend(lattice.upper_covers(lower));
+                uppers.sort_unstable();
+                uppers
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, &upper)| push(text, lower, index, upper));
+            }
+        };
+        let step = BATCH_ITEMS / EDGES_PER_CONCEPT;
+        let mut batches =
+            (0..lattice.len()).step_by(step).map(|at| at..lattice.len().min(at + step));
+        ordered::write(out, self.workers(), format, |submit| batches.try_for_each(submit)).map(drop)
     }
 }
 
-/// Appends the edges up from one concept, on a line of their own.
-fn push_edges(text: &mut Vec<u8>, lower: usize, uppers: &[u32]) {
-    for (index, &upper) in uppers.iter().enumerate() {
-        text.extend_from_slice(match (lower, index) {
-            // The top is listed first and alone has no upper cover, so this edge is the first.
-            (1, 0) => b"\n[",
-            (_, 0) => b",\n[",
-            _ => b",[",
-        });
-        push_number(text, lower);
-        text.push(b',');
-        push_number(text, upper);
-        text.push(b']');
-    }
+fn graphml_start(with_extents: bool) -> String {
+    let keys = [("support", "long"), ("intent", "string"), ("extent", "string")];
+    let key = |(name, kind): &(&str, &str)| {
+        format!("<key id=\"{name}\" for=\"node\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n")
+    };
+    let keys: String = keys[..2 + usize::from(with_extents)].iter().map(key).collect();
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n\
+         {keys}<graph id=\"lattice\" edgedefault=\"directed\">\n"
+    )
+}
+
+/// XML 1.0 has no way to write these, not even by number.
+fn xml_fault(name: &str) -> Option<&'static str> {
+    let is_barred = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    name.contains(is_barred).then_some("has a control character")
+}
+
+/// Controls go by number, also since a parser would turn a bare CR into LF.
+fn xml_text(text: &str) -> String {
+    let escaped = quick_xml::escape::escape(text);
+    crate::escape::escape_controls(&escaped, |c| format!("&#{};", u32::from(c))).into_owned()
 }

@@ -1,35 +1,30 @@
-//! From lattices and searches to bytes.
+//! From contexts, lattices and searches to bytes.
 
 mod concepts;
+mod context;
 mod diagram;
+mod error;
 mod format;
 mod json;
 mod lattice;
+mod names;
 mod ordered;
+mod parquet;
+mod source;
 
-use std::io::{self, Write};
+use std::io::{BufWriter, Write};
 use std::thread;
 
 use concepta_core::{Context, EaLattice, Lattice, Miner};
 
-use concepts::Source;
+use concepts::List;
 use diagram::{Diagram, Listed};
-pub use format::{ConceptFormat, LatticeFormat};
+pub use error::WriteError;
+pub use format::{ConceptFormat, ContextFormat, LatticeFormat};
+use source::{Held, Search, Source};
 
-/// Why the concepts were not all written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum WriteError {
-    /// The search stopped early.
-    #[error(transparent)]
-    Search(#[from] concepta_core::Error),
-    /// The output failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// Writes lattices and concepts as they are formatted, in large pieces: the output needs no
-/// buffer. The bytes are the same whatever the number of threads.
+/// Writes contexts, lattices and concepts as they are formatted, in large pieces: the output needs
+/// no buffer. The bytes are the same whatever the number of threads.
 ///
 /// ```
 /// use concepta_core::{Context, Miner};
@@ -44,6 +39,7 @@ pub enum WriteError {
 #[derive(Clone, Debug, Default)]
 pub struct Writer {
     threads: Option<usize>,
+    extents: Option<bool>,
 }
 
 impl Writer {
@@ -59,8 +55,29 @@ impl Writer {
         self
     }
 
-    fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
+    /// Whether each concept comes with its objects. With `None`, it does only in a JSON document.
+    #[must_use]
+    pub fn extents(mut self, extents: impl Into<Option<bool>>) -> Self {
+        self.extents = extents.into();
+        self
+    }
+
+    fn list<'a, S>(&self, source: &'a S, is_document: bool) -> List<'a, S> {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.unwrap_or_else(cores);
+        List { source, threads, with_extents: self.extents.unwrap_or(is_document) }
+    }
+
+    /// Writes a context. An object that has no name goes by its row number.
+    pub fn context(
+        &self,
+        context: &Context,
+        format: ContextFormat,
+        out: impl Write,
+    ) -> Result<(), WriteError> {
+        let mut out = BufWriter::with_capacity(64 << 10, out);
+        context::write(context, format, &mut out)?;
+        Ok(out.flush()?)
     }
 
     /// Writes a lattice, in the order of [`Lattice::listing`].
@@ -69,7 +86,7 @@ impl Writer {
         lattice: &Lattice,
         format: LatticeFormat,
         out: impl Write + Send,
-    ) -> io::Result<()> {
+    ) -> Result<(), WriteError> {
         self.diagram(&Listed::new(lattice), format, out)
     }
 
@@ -79,7 +96,7 @@ impl Writer {
         lattice: &EaLattice,
         format: LatticeFormat,
         out: impl Write + Send,
-    ) -> io::Result<()> {
+    ) -> Result<(), WriteError> {
         self.diagram(lattice, format, out)
     }
 
@@ -88,11 +105,14 @@ impl Writer {
         lattice: &impl Diagram,
         format: LatticeFormat,
         mut out: impl Write + Send,
-    ) -> io::Result<()> {
+    ) -> Result<(), WriteError> {
+        let held = Held(lattice);
         match format {
-            LatticeFormat::Json => lattice::write_json(lattice, self.thread_count(), &mut out)?,
+            LatticeFormat::Json => self.list(&held, true).json_with_edges(&mut out)?,
+            LatticeFormat::GraphMl => self.list(&held, false).graphml(&mut out)?,
+            LatticeFormat::Concepts(format) => drop(self.stream(&held, format, &mut out)?),
         }
-        out.flush()
+        Ok(out.flush()?)
     }
 
     /// Writes concepts as the miner finds them, in memory independent of their number, and
@@ -102,9 +122,9 @@ impl Writer {
         miner: &Miner,
         context: &Context,
         format: ConceptFormat,
-        out: impl Write + Send,
+        mut out: impl Write + Send,
     ) -> Result<u64, WriteError> {
-        self.list(Source::Search(miner), context, format, out)
+        self.stream(&Search { miner, context }, format, &mut out)
     }
 
     /// Writes the concepts that a lattice holds, without its edges, and returns their number.
@@ -112,19 +132,25 @@ impl Writer {
         &self,
         lattice: &Lattice,
         format: ConceptFormat,
-        out: impl Write + Send,
-    ) -> Result<u64, WriteError> {
-        self.list(Source::Held(lattice), lattice.context(), format, out)
-    }
-
-    fn list(
-        &self,
-        source: Source,
-        context: &Context,
-        format: ConceptFormat,
         mut out: impl Write + Send,
     ) -> Result<u64, WriteError> {
-        let written = concepts::write(source, context, format, self.thread_count(), &mut out);
+        self.stream(&Held(&Listed::new(lattice)), format, &mut out)
+    }
+
+    fn stream(
+        &self,
+        source: &impl Source,
+        format: ConceptFormat,
+        mut out: &mut (dyn Write + Send),
+    ) -> Result<u64, WriteError> {
+        let list = self.list(source, format == ConceptFormat::Json);
+        let written = match format {
+            ConceptFormat::Text => list.text(&mut out),
+            ConceptFormat::Csv => list.csv(&mut out),
+            ConceptFormat::JsonLines => list.json_lines(&mut out),
+            ConceptFormat::Parquet => list.parquet(&mut out),
+            ConceptFormat::Json => list.json(&mut out),
+        };
         out.flush()?;
         written
     }

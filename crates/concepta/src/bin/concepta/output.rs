@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use concepta::io::printable;
+use concepta::io::{Writer, printable};
 use concepta::store::{self, Draft};
 use same_file::Handle;
 
@@ -62,6 +62,23 @@ pub struct Force {
     /// Let -o replace a file that is also an input
     #[arg(long, requires = "output")]
     force: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Extents {
+    /// Write each concept's objects too [default: only in FILE.json]
+    #[arg(long, overrides_with = "no_extents")]
+    extents: bool,
+
+    /// Leave the objects out of FILE.json
+    #[arg(long)]
+    no_extents: bool,
+}
+
+impl Extents {
+    pub fn writer(&self, running: &Running) -> Writer {
+        running.writer().extents((self.extents || self.no_extents).then_some(self.extents))
+    }
 }
 
 impl<F> Target<F> {

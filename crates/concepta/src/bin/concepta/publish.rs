@@ -4,14 +4,14 @@ use std::io::{Write, stdout};
 use std::mem::ManuallyDrop;
 
 use anyhow::Result;
-use concepta::io::LatticeFormat;
+use concepta::io::{LatticeFormat, Writer};
 use concepta::{Lattice, store};
 
 use crate::input::Source;
 use crate::options::Running;
-use crate::output::{self, Force, Output, Target};
+use crate::output::{self, Extents, Force, Output, Target};
 use crate::progress;
-use crate::summary::View;
+use crate::summary::{Sizes, View};
 use crate::timings::Timings;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,11 +27,15 @@ fn extensions() -> Vec<(&'static str, Format)> {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("extents", |extents| extents.requires("output")))]
 pub struct Destination {
-    /// Save the lattice as FILE.concepta, or export it as FILE.json, in place of the summary
+    /// In place of the summary, save the lattice as FILE.concepta, export it as .json or .graphml,
+    /// or list its concepts in .csv, .jsonl, .parquet or .txt
     #[arg(short, long, value_name = "FILE", value_parser = output::parser(extensions()))]
     output: Option<Target<Format>>,
 
+    #[command(flatten)]
+    extents: Extents,
     #[command(flatten)]
     force: Force,
 }
@@ -39,12 +43,14 @@ pub struct Destination {
 impl Destination {
     pub fn open<'a>(self, inputs: &[Source], running: &'a Running) -> Result<Publisher<'a>> {
         let file = self.output.map(|target| target.create(inputs, self.force, running));
-        Ok(Publisher { file: file.transpose()?, running, ea: false })
+        let writer = self.extents.writer(running);
+        Ok(Publisher { file: file.transpose()?, writer, running, ea: false })
     }
 }
 
 pub struct Publisher<'a> {
     file: Option<(Output, Format)>,
+    writer: Writer,
     running: &'a Running,
     ea: bool,
 }
@@ -83,7 +89,7 @@ impl Publisher<'_> {
     }
 
     fn write(&self, view: &View, scales: &str, file: &Output, format: Format) -> Result<()> {
-        let (running, writer) = (self.running, self.running.writer());
+        let (running, writer) = (self.running, &self.writer);
         running.pool()?.install(|| {
             file.write(|out| match (format, &view.ea) {
                 (Format::Store, _) => Ok(store::write(out, view.lattice, scales)?),
@@ -94,6 +100,9 @@ impl Publisher<'_> {
         if format == Format::Store && self.ea {
             running.note(format_args!("Wrote {} to {file}", View::of(view.lattice).sizes()));
             running.note("note: the EA-lattice is a view of those; --ea shows it again");
+        } else if let Format::Export(LatticeFormat::Concepts(_)) = format {
+            let sizes = Sizes::without_edges(view.lattice.context(), view.sizes().concepts);
+            running.note(format_args!("Wrote {sizes} to {file}"));
         } else {
             running.note(format_args!("Wrote {} to {file}", view.sizes()));
         }

@@ -14,7 +14,7 @@ const SHOWN_CONCEPTS: usize = 12;
 pub struct Sizes {
     objects: usize,
     attributes: usize,
-    concepts: u64,
+    pub concepts: u64,
     order: Option<Order>,
 }
 

@@ -7,7 +7,7 @@ use concepta::io::ConceptFormat;
 
 use crate::input::{self, Reading, Source};
 use crate::options::{Running, Size};
-use crate::output::{self, Force, Target};
+use crate::output::{self, Extents, Force, Target};
 use crate::progress;
 use crate::summary::Sizes;
 use crate::timings::Timings;
@@ -23,13 +23,15 @@ pub struct Concepts {
     input: Source,
 
     /// Print only the number of concepts
-    #[arg(long, conflicts_with = "output")]
+    #[arg(long, conflicts_with_all = ["output", "extents"])]
     count: bool,
 
-    /// Write the concepts to FILE.txt, FILE.jsonl or, with their extents, FILE.json
+    /// Write the concepts to FILE.csv, .jsonl, .parquet, .txt or .json
     #[arg(short, long, value_name = "FILE", value_parser = output::parser(ConceptFormat::EXTENSIONS.into()))]
     output: Option<Target<ConceptFormat>>,
 
+    #[command(flatten)]
+    extents: Extents,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -44,11 +46,11 @@ const EXAMPLES: &str = "\
 Examples:
   concepta concepts instruments.cxt | sort -rn | head
   concepta concepts baskets.dat --min-support 10 --count
-  concepta concepts baskets.dat --top 100000 -o concepts.jsonl";
+  concepta concepts baskets.dat --top 100000 --extents -o concepts.parquet";
 
 impl Concepts {
     pub fn run(self) -> Result<()> {
-        let Self { input, count, output, force, reading, size, running } = self;
+        let Self { input, count, output, extents, force, reading, size, running } = self;
         let mut timings = Timings::default();
         let inputs = slice::from_ref(&input);
         let file = output.map(|target| target.create(inputs, force, &running)).transpose()?;
@@ -59,7 +61,7 @@ impl Concepts {
         let saved = ManuallyDrop::new(saved);
         let (context, shaped) = (saved.context(), saved.shaped());
         shaped.map(|lattice| size.check(lattice)).transpose()?;
-        let (miner, writer) = (size.miner(&running).size(saved.size()), running.writer());
+        let (miner, writer) = (size.miner(&running).size(saved.size()), extents.writer(&running));
         let write = |format, out: &mut (dyn Write + Send)| match shaped {
             Some(lattice) => writer.held_concepts(lattice, format, out),
             None => writer.concepts(&miner, context, format, out),

@@ -3,6 +3,7 @@
 mod add;
 mod build;
 mod concepts;
+mod convert;
 mod expand;
 mod merge;
 mod query;
@@ -19,6 +20,7 @@ pub enum Command {
     Set(set::Set),
     Expand(expand::Expand),
     Merge(merge::Merge),
+    Convert(convert::Convert),
 }
 
 impl Command {
@@ -32,6 +34,7 @@ impl Command {
             Self::Set(command) => command.run(),
             Self::Expand(command) => command.run(),
             Self::Merge(command) => command.run(),
+            Self::Convert(command) => command.run(),
         }
     }
 }

@@ -1,28 +1,11 @@
-//! The readers, on files as other tools and editors save them, and on broken ones.
+//! Burmeister and FIMI files, and what all text formats share: encodings, compression, limits.
 
 use std::io::{self, Read};
 
 use concepta_core::Context;
 use concepta_io::{Cause, Format, Reader, limits};
 
-const CXT: &str = "B\n\n2\n3\n\nMöwe\nAal\nfliegt\nläuft\nschwimmt\nXXX\n..X\n";
-const ROWS: [&str; 2] = ["Möwe: fliegt läuft schwimmt", "Aal: schwimmt"];
-
-fn read(name: &str, bytes: impl AsRef<[u8]>) -> Context {
-    Reader::new().read(name, bytes.as_ref()).unwrap()
-}
-
-fn error(name: &str, bytes: impl AsRef<[u8]>) -> String {
-    Reader::new().read(name, bytes.as_ref()).unwrap_err().to_string()
-}
-
-fn rows(context: &Context) -> Vec<String> {
-    let row = |object| {
-        let names = context.object_intent(object).iter().map(|&id| context.attribute_name(id));
-        format!("{}: {}", context.object_name(object), names.collect::<Vec<_>>().join(" "))
-    };
-    context.objects().map(row).collect()
-}
+use crate::samples::{CXT, ROWS, error, read, rows};
 
 /// Gives one byte a call, so that every line ending is split across reads.
 struct Trickle<'a>(&'a [u8]);
@@ -96,8 +79,8 @@ fn malformed_cxt_gets_its_name_line_and_cause() {
     let changed = |from, to| CXT.replace(from, to);
     for (text, message) in [
         (
-            changed("B\n", "<?xml\n"),
-            "1: expected `B`, the first line of a .cxt file, found `<?xml`",
+            changed("B\n", "Burmeister\n"),
+            "1: expected `B`, the first line of a .cxt file, found `Burmeister`",
         ),
         (changed("\n3\n", "\n-3\n"), "4: expected the number of attributes, found `-3`"),
         (changed("..X", ".X"), "12: expected 3 cells in the row of `Aal`, found 2"),
@@ -176,6 +159,34 @@ fn the_format_is_recognised_unless_given() {
     assert!(error("A.CTX", "1 2\n").contains("expected `B`"));
     assert!(error("notes", "hello\n").contains("cannot tell the format"));
     assert!(Reader::new().format(Format::Fimi).read("a.cxt", CXT.as_bytes()).is_err());
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    flate2::read::GzEncoder::new(bytes, Default::default()).read_to_end(&mut packed).unwrap();
+    packed
+}
+
+#[test]
+fn compression_changes_neither_the_rows_nor_their_identity() {
+    let (start, end) = CXT.as_bytes().split_at(9);
+    let zstd = |bytes| zstd::encode_all(bytes, 0).unwrap();
+    let origin = |context: &Context| context.origin(context.objects().next().unwrap());
+    for packed in [[gzip(start), gzip(end)].concat(), [zstd(start), zstd(end)].concat()] {
+        let context = Reader::new().read("-", Trickle(&packed)).unwrap();
+        assert_eq!(rows(&context), ROWS);
+        assert_eq!(origin(&context), origin(&read("a.cxt", CXT)));
+        assert!(error("a", &packed[..packed.len() - 1]).starts_with("a: cannot decompress it as"));
+    }
+    assert!(error("a.CXT.gz", gzip(b"1 2\n")).contains("expected `B`"));
+    assert!(error("a.csv.xz", b"\xfd7zXZ\0").contains("compressed with xz"));
+}
+
+#[test]
+fn a_small_file_may_not_grow_without_end() {
+    let blank_lines = zstd::encode_all(format!("{:9999}\n", "").repeat(100).as_bytes(), 0).unwrap();
+    let error = Reader::new().read("a.dat", &blank_lines.repeat(10_000)[..]).unwrap_err();
+    assert!(matches!(error.cause, Cause::Expansion), "{error}");
 }
 
 #[test]

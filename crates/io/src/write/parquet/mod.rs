@@ -1,0 +1,123 @@
+//! Concepts as a Parquet table, a row group at a time.
+
+mod lists;
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use concepta_core::{AttributeId, Context, ObjectId};
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::data_type::Int64Type;
+use parquet::errors::ParquetError;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
+
+use super::WriteError;
+use super::concepts::List;
+use super::source::Source;
+use lists::NameLists;
+
+/// The names and rows in a row group, which is all that is held at a time.
+const GROUP_ITEMS: usize = 1 << 20;
+
+impl<S: Source> List<'_, S> {
+    pub fn parquet(&self, out: impl Write + Send) -> Result<u64, WriteError> {
+        let mut table =
+            Table::new(self.source.context(), self.with_extents, out).map_err(failed)?;
+        let (mut count, mut written) = (0, Ok(()));
+        self.source.for_each(|intent, support| {
+            let extent = self.with_extents.then(|| self.source.extent(count, intent));
+            count += 1;
+            written = table.push(support, intent, &extent.unwrap_or_default());
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        written.and_then(|()| table.finish()).map_err(failed)?;
+        Ok(count as u64)
+    }
+}
+
+/// Callers tell a closed pipe from a full disk by the system's own error.
+fn failed(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |io| *io),
+        other => io::Error::other(other),
+    }
+}
+
+struct Table<'a, W: Write> {
+    context: &'a Context,
+    file: SerializedFileWriter<W>,
+    supports: Vec<i64>,
+    intents: NameLists,
+    extents: Option<NameLists>,
+    items: usize,
+}
+
+impl<'a, W: Write + Send> Table<'a, W> {
+    fn new(context: &'a Context, with_extents: bool, out: W) -> Result<Self, ParquetError> {
+        let list = |name| {
+            let element = "repeated group list { required binary element (STRING); }";
+            format!("required group {name} (LIST) {{ {element} }}")
+        };
+        let (intent, extent) =
+            (list("intent"), if with_extents { list("extent") } else { "".into() });
+        let schema = format!("message concepts {{ required int64 support; {intent} {extent} }}");
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .set_offset_index_disabled(true)
+            .set_statistics_enabled(EnabledStatistics::Chunk);
+        let schema = Arc::new(parse_message_type(&schema)?);
+        Ok(Self {
+            context,
+            file: SerializedFileWriter::new(out, schema, Arc::new(properties.build()))?,
+            supports: Vec::new(),
+            intents: NameLists::new(context.attribute_count()),
+            extents: with_extents.then(|| NameLists::new(context.object_slots())),
+            items: 0,
+        })
+    }
+
+    fn push(
+        &mut self,
+        support: u32,
+        intent: &[AttributeId],
+        extent: &[ObjectId],
+    ) -> Result<(), ParquetError> {
+        self.supports.push(support.into());
+        self.intents.push(intent.iter().map(|attribute| attribute.index()));
+        if let Some(extents) = &mut self.extents {
+            extents.push(extent.iter().map(|object| object.index()));
+        }
+        self.items += 1 + intent.len() + extent.len();
+        if self.items < GROUP_ITEMS { Ok(()) } else { self.write_group() }
+    }
+
+    fn write_group(&mut self) -> Result<(), ParquetError> {
+        let (context, columns) = (self.context, self.file.schema_descr().columns().to_vec());
+        let mut group = self.file.next_row_group()?;
+        let mut supports = group.next_column()?.expect("the schema starts with the support");
+        supports.typed::<Int64Type>().write_batch(&self.supports, None, None)?;
+        supports.close()?;
+
+        let name = |id| context.attribute_name(AttributeId::new(id)).into();
+        let (chunk, about) = self.intents.take_chunk(&columns[1], name)?;
+        group.append_column(&chunk, about)?;
+        if let Some(extents) = &mut self.extents {
+            let name = |id| context.object_name(ObjectId::new(id));
+            let (chunk, about) = extents.take_chunk(&columns[2], name)?;
+            group.append_column(&chunk, about)?;
+        }
+        self.supports.clear();
+        self.items = 0;
+        group.close().map(drop)
+    }
+
+    fn finish(mut self) -> Result<(), ParquetError> {
+        if self.items > 0 {
+            self.write_group()?;
+        }
+        self.file.close().map(drop)
+    }
+}
