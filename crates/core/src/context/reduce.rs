@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
+use super::columns;
 use crate::id::Id;
 use crate::lists::Lists;
 use crate::{AttributeId, Context, ObjectId};
@@ -85,7 +86,7 @@ fn irreducible<T: Id>(sets: &[&[T]], universe: usize) -> impl Iterator<Item = us
     let sketch = |place: usize| Sketch {
         place: place as u32,
         len: sets[place].len() as u32,
-        bits: sets[place].iter().fold(0, |bits, member| bits | 1 << (member.position() % 64)),
+        bits: columns::sketch(sets[place]),
     };
     let mut by_size: Vec<_> = (0..sets.len()).map(sketch).collect();
     by_size.sort_unstable_by_key(|set| Reverse(set.len));
