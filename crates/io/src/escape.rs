@@ -44,6 +44,11 @@ pub(crate) fn is_formula(cell: &[u8]) -> bool {
     cell.iter().find(|&&byte| byte != b'\'').is_some_and(|first| b"=+-@\t\r".contains(first))
 }
 
+/// A name, quoted for an error message.
+pub(crate) fn quoted(name: &str) -> String {
+    if name.is_empty() { "``".into() } else { excerpt(name.as_bytes()) }
+}
+
 /// The start of some input, quoted for an error message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const SHOWN: usize = 40;

@@ -7,54 +7,66 @@ use concepta_core::{AttributeId, Context};
 use super::header::{Header, within_limits};
 use super::lines::Line;
 use super::{Cause, Fault, Lines};
-use crate::escape::excerpt;
+use crate::escape::quoted;
 
-/// Whether the first lines of a text are those of a drawn table, not of one delimited by `|`.
+/// Whether the first lines of a text hold a drawn table, not one that is only delimited by `|`.
 pub(super) fn is_table(lines: &[&[u8]]) -> bool {
-    let mut lines = lines.iter().filter(|line| !line.starts_with(b"#"));
-    let Some(first) = lines.next().filter(|first| first.contains(&b'|') || is_rule(first)) else {
-        return false;
-    };
-    first.starts_with(b"|")
-        || first.ends_with(b"|")
-        || lines.next().is_some_and(|next| match is_rule(first) {
-            true => next.starts_with(b"|"),
-            false => is_rule(next),
-        })
+    let is_delimited =
+        |line: &&&[u8]| !is_comment(line) && line.iter().any(|b| b",;\t|".contains(b));
+    let mut lines = lines.iter().skip_while(|line| !is_delimited(line));
+    lines.next().is_some_and(|first| {
+        let is_ruled = first.contains(&b'|') && lines.next().is_some_and(|next| is_rule(next));
+        first.starts_with(b"|") || first.ends_with(b"|") || is_ruled
+    })
 }
 
+/// The second is the fence of a Markdown code block.
+fn is_comment(line: &[u8]) -> bool {
+    line.starts_with(b"#") || line.starts_with(b"```")
+}
+
+/// Whether a line has no word in it, as a rule or a spacer has none.
 fn is_rule(line: &[u8]) -> bool {
-    line.iter().all(|byte| b"|-=+: ".contains(byte))
-        && line.windows(2).any(|pair| matches!(pair, b"--" | b"==" | b":-" | b"-:"))
+    line.iter().all(|byte| b"|-=+: \t".contains(byte))
 }
 
-/// The next line that is not blank, a comment or a rule.
 fn next_row(lines: &mut Lines<impl Read>) -> Result<Option<Line<'_>>, Fault> {
-    let is_filler = |line: &[u8]| line.is_empty() || line.starts_with(b"#") || is_rule(line);
-    while lines.peek()?.is_some_and(is_filler) {
+    while lines.peek()?.is_some_and(|line| is_comment(line) || is_rule(line)) {
         lines.next()?;
     }
     lines.next()
 }
 
-pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
-    let Some(line) = next_row(&mut lines)? else { return Ok(Context::new()) };
-    let (mut names, header_line) = (cells(line.text()?), line.number);
-    if names.len() == 1 {
-        return Err(Cause::expected("attributes with `|` between them", line.bytes).at(line.number));
+/// The cells of the first line that has more than a title in it, and its number.
+fn header(lines: &mut Lines<impl Read>) -> Result<(Vec<String>, u64), Fault> {
+    while let Some(line) = next_row(lines)? {
+        let cells = cells(line.text()?);
+        if cells[1..].iter().any(|cell| !cell.is_empty()) {
+            return Ok((cells, line.number));
+        }
     }
-    let has_right_border = names.pop_if(|last| last.is_empty()).is_some();
+    let expected = "attributes with `|` between them".into();
+    Err(Cause::Malformed { expected, found: "the end of the file".into() }.into())
+}
 
-    // A bar at the start of the header is a border or ends an empty corner. A row shows which.
+pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
+    let (mut names, header_line) = header(&mut lines)?;
+    let right_borders = std::iter::from_fn(|| names.pop_if(|last| last.is_empty())).count();
+    let is_ruled = lines.peek()?.is_some_and(|line| line.contains(&b'-') && is_rule(line));
+
+    // A bar at the start of the header is a border or ends an empty corner. The rows show which:
+    // after a border comes a name, and after an empty first cell a mark.
     let mut next = next_row(&mut lines)?;
-    let has_left_border = match next {
-        Some(row) => row.bytes.starts_with(b"|") && names[0].is_empty(),
-        None => names.iter().take(2).all(String::is_empty),
-    };
-    let before_attributes = 1 + usize::from(has_left_border);
+    let first_row = next.map(|row| row.text().map(cells)).transpose()?;
+    let has_left_border = names[0].is_empty()
+        && match first_row.as_deref() {
+            Some([edge, ..]) if !edge.is_empty() => false,
+            Some([_, first, ..]) if is_cross(first).is_none() => true,
+            _ => is_ruled || names[1].is_empty(),
+        };
 
     let mut header = Header::default();
-    for name in names.iter().skip(before_attributes) {
+    for name in names.iter().skip(1 + usize::from(has_left_border)) {
         if name.is_empty() {
             let (expected, found) = ("an attribute's name".into(), "an empty cell".into());
             return Err(Cause::Malformed { expected, found }.at(header_line));
@@ -64,15 +76,23 @@ pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
     let mut context = header.context;
     while let Some(line) = next {
         let mut cells = cells(line.text()?);
-        if has_right_border || cells.len() > names.len() {
+        for _ in 0..right_borders.max(cells.len().saturating_sub(names.len())) {
             cells.pop_if(|last| last.is_empty());
         }
         let is_bordered = has_left_border && line.bytes.starts_with(b"|");
-        add_row(&cells[usize::from(is_bordered)..], &mut context)
+        add_row(cells.get(usize::from(is_bordered)..).unwrap_or_default(), &mut context)
             .map_err(|cause| cause.at(line.number))?;
         next = next_row(&mut lines)?;
     }
     Ok(context)
+}
+
+fn is_cross(cell: &str) -> Option<bool> {
+    match &*cell.to_lowercase() {
+        "x" | "1" | "true" | "yes" | "×" | "✓" | "✔" | "*" | "+" => Some(true),
+        "" | "." | "0" | "false" | "no" | "-" => Some(false),
+        _ => None,
+    }
 }
 
 /// The text between the bars. `\|` is a bar inside a cell, and a comment may follow the last one.
@@ -98,22 +118,16 @@ fn cells(line: &str) -> Vec<String> {
 
 fn add_row(cells: &[String], context: &mut Context) -> Result<(), Cause> {
     let (object, marks) = cells.split_first().map_or(("", cells), |(name, marks)| (name, marks));
-    let place = || format!("the row of {}", excerpt(object.as_bytes()));
+    let place = || format!("the row of {}", quoted(object));
     if marks.len() != context.attribute_count() {
         let expected = format!("{} cells in {}", context.attribute_count(), place());
         return Err(Cause::Malformed { expected, found: marks.len().to_string() });
     }
     let mut row = Vec::new();
     for (column, mark) in marks.iter().enumerate() {
-        match &*mark.to_lowercase() {
-            "x" | "1" | "true" | "yes" | "×" | "✓" | "✔" | "*" | "+" => {
-                row.push(AttributeId::new(column));
-            }
-            "" | "." | "0" | "false" | "no" | "-" => {}
-            _ => {
-                let expected = format!("`X` or nothing in column {} of {}", column + 1, place());
-                return Err(Cause::expected(expected, mark.as_bytes()));
-            }
+        let expected = || format!("`X` or nothing in column {} of {}", column + 1, place());
+        if is_cross(mark).ok_or_else(|| Cause::expected(expected(), mark.as_bytes()))? {
+            row.push(AttributeId::new(column));
         }
     }
     context.add_object(object, &row);

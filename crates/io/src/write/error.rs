@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::escape::excerpt;
+use crate::escape::quoted;
 
 /// Why an output is not complete.
 #[derive(Debug, thiserror::Error)]
@@ -34,10 +34,6 @@ pub(super) fn check_names(
 ) -> Result<(), WriteError> {
     names.into_iter().try_for_each(|name| {
         let Some(fault) = fault(name.as_ref()) else { return Ok(()) };
-        let name = match name.as_ref() {
-            "" => "``".into(),
-            name => excerpt(name.as_bytes()),
-        };
-        Err(WriteError::Name { format, name, fault })
+        Err(WriteError::Name { format, name: quoted(name.as_ref()), fault })
     })
 }

@@ -52,10 +52,13 @@ fn pipe_tables_may_lack_borders_and_have_comments() {
     for text in [
         "name | a | b\n--- | --- | ---\np | x |\nq | | x\n",
         "|---+---+---|\n|   | a | b |\n|---+---+---|\n| p | X |   |\n| q |   | X |\n",
+        "A title\nAnother|||\n```\n|a|b||\np|X| ||\n||||\nq| |X||\n```\n",
+        "| name | a | b |\n| p | X | |\n| q | | X |\n",
         "# about\n |a|b|\np|X| | # the first\n#r|X|X|\nq| |X|",
     ] {
         assert_eq!(rows(&read("-", text)), ["p: a", "q: b"], "{text}");
     }
+    assert_eq!(rows(&read("-", "|a|b|\n|X| |\n| |X|\n")), ["1: a", "2: b"]);
     assert_eq!(rows(&read("-", "|a\\|b|\nC#|X|\n")), ["C#: a|b"]);
 }
 

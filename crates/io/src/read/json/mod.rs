@@ -14,7 +14,7 @@ use serde::de::IgnoredAny;
 
 use super::header::within_limits;
 use super::{Cause, Fault};
-use crate::escape::excerpt;
+use crate::escape::quoted;
 use bounded::Bounded;
 use shapes::{Adjacency, Either, FcapyPart, Keyed, Name, ObjectConcepts};
 
@@ -54,6 +54,7 @@ fn invalid(error: serde_json::Error) -> Fault {
     } else {
         let message = error.to_string();
         let problem = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        let problem = problem.replace("expected u32", "expected an index from 0 up");
         Cause::invalid("JSON", format_args!("column {column}: {problem}"))
     };
     cause.at(line.max(1) as u64)
@@ -105,7 +106,7 @@ fn with_attributes(names: Vec<Name>) -> Result<Context, Cause> {
 }
 
 fn twice(what: &str, name: &str) -> Cause {
-    let found = format!("{} twice", excerpt(name.as_bytes()));
+    let found = format!("{} twice", quoted(name));
     Cause::Malformed { expected: format!("{what} with different names"), found }
 }
 
@@ -123,7 +124,7 @@ fn from_indexes(
     for (Name(object), row) in objects.iter().zip(rows) {
         let row: Vec<_> = row.as_ref().iter().map(|&id| AttributeId::new(id as usize)).collect();
         if let Some(beyond) = row.iter().find(|id| id.index() >= attributes) {
-            let object = excerpt(object.as_bytes());
+            let object = quoted(object);
             let expected = format!("attribute indexes below {attributes} in `{key}` for {object}");
             return Err(Cause::Malformed { expected, found: beyond.index().to_string() });
         }
