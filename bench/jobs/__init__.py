@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import editing, memory, speed, threads
+from bench.jobs import editing, memory, speed, threads, writing
 from bench.suite import Suite
 
 JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
@@ -13,6 +13,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "threads": threads.run,
     "edits": editing.edits,
     "merge": editing.merge,
+    "writing": writing.run,
     "memory": memory.run,
 }
 DEFAULT = ("count", "lattice", "addatom")
