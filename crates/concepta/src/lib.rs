@@ -11,7 +11,8 @@
 //! A [`Context`] holds the objects and their attributes, and [`io::read`] gets one from a file.
 //! A [`Miner`] builds its [`Lattice`], whole or above a minimum support, or counts or streams the
 //! concepts without holding them. An [`io::Writer`] writes the results, and [`store`] saves a
-//! lattice to be edited or merged later.
+//! lattice to be edited or merged later. [`stream`] keeps the lattice of endless events, and their
+//! history.
 //!
 //! The default feature `cli` is the `concepta` command. A library user can turn it off.
 
@@ -20,6 +21,8 @@ pub use concepta_core::*;
 pub use concepta_io as io;
 #[doc(inline)]
 pub use concepta_store as store;
+#[doc(inline)]
+pub use concepta_stream as stream;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -36,13 +36,19 @@ pub enum Error {
     /// It is a stream's store, which only its stream may change.
     #[error("it holds a stream's history, which is never edited or replaced")]
     Stream,
-    /// It is a stream's store, and a table was asked for.
-    #[error("it is a stream's store, and this concepta reads only saved tables")]
+    /// It holds events, and a table was asked for.
+    #[error("it holds a stream's events, not a table")]
     NotATable,
+    /// It holds a table, and events were asked for.
+    #[error("it holds a saved table, not a stream's events")]
+    NotEvents,
+    /// It is a saved snapshot, and was opened to be changed.
+    #[error("it is a saved snapshot, which is never changed, not a stream's store")]
+    Snapshot,
     /// It cannot be replaced, for this reason.
     #[error("it is {0}")]
     Unwritable(&'static str),
-    /// Another [`Draft`](crate::Draft) of it is under way.
+    /// Another [`Draft`](crate::Draft) of it is under way, or it has a writer.
     #[error("another process is changing it")]
     Busy,
 }
@@ -56,6 +62,9 @@ impl Error {
         use ErrorCode::*;
         match error.sqlite_error_code() {
             Some(DatabaseBusy | DatabaseLocked) => Self::Busy,
+            Some(DiskFull) => {
+                Self::Io(io::Error::new(io::ErrorKind::StorageFull, "the disk is full"))
+            }
             Some(CannotOpen | PermissionDenied | SystemIoFailure | OutOfMemory | ReadOnly) => {
                 Self::Io(io::Error::other(error))
             }

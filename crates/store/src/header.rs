@@ -2,7 +2,7 @@
 //! where SQLite would give one error for most of these.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, SeekFrom, Write};
 
 use crate::{Error, Result};
 
@@ -54,6 +54,15 @@ impl Header {
         };
         u64::from(page) * u64::from(self.word(28))
     }
+}
+
+/// Marks a copy of a store as having no write-ahead log, which SQLite would make beside it.
+pub(crate) fn unlog(mut copy: &File) -> Result<()> {
+    if Header::of(copy)?.is_logged() {
+        copy.seek(SeekFrom::Start(18))?;
+        copy.write_all(&[1, 1])?;
+    }
+    Ok(())
 }
 
 /// Checks that a file is ours, of a known version, and all there.

@@ -13,35 +13,65 @@
 //! Building a lattice is quicker than reading one, so a file holds the context and the criterion of
 //! size, and the concepts only if those two would not give them back. The layout is described in
 //! `docs/file-format.md`.
+//!
+//! A stream's events are kept in the same container, as a [`Log`].
 
 mod database;
 mod draft;
 mod error;
 mod header;
+mod log;
 mod saved;
 mod section;
+mod spill;
 mod table;
 
-use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
 use concepta_core::Lattice;
 
-use database::Database;
+use database::{Database, Kind};
 pub use draft::Draft;
 pub use error::{Error, Result};
 pub use header::{MAGIC, VERSION};
+pub use log::{Log, Shelf};
 pub use saved::Saved;
+pub use spill::Spill;
 
 /// The file name extension, without its dot.
 pub const EXTENSION: &str = "concepta";
 
-/// Reads a file, and checks all that it holds. Neither it nor its folder has to be writable.
+/// What a file of any kind holds.
+pub enum Contents {
+    /// A saved lattice.
+    Table(Box<Saved>),
+    /// A stream's store, or a saved snapshot.
+    Events(Log),
+}
+
+impl Contents {
+    /// Opens a file. Neither it nor its folder has to be writable.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::of(log::connect_reader(path.as_ref())?)
+    }
+
+    /// Reads the bytes of a file, by way of a copy in the temporary folder.
+    pub fn read(input: impl Read) -> Result<Self> {
+        Self::of(Database::copy_from(input)?)
+    }
+
+    fn of(database: Database) -> Result<Self> {
+        Ok(match database.kind()? {
+            Kind::Table => Self::Table(table::read(&database)?.into()),
+            kind => Self::Events(Log::reader(database, kind)),
+        })
+    }
+}
+
+/// Reads a table's file, and checks all that it holds. Neither it nor its folder has to be writable.
 pub fn open(path: impl AsRef<Path>) -> Result<Saved> {
-    let path = path.as_ref();
-    header::check(&File::open(path)?)?;
-    table::read(&Database::open(path)?)
+    table::read(&log::connect_reader(path.as_ref())?)
 }
 
 /// Reads the bytes of a file, by way of a copy in the temporary folder.

@@ -163,7 +163,7 @@ fn chunks_that_are_lost_or_out_of_place_are_noticed() {
 fn other_files_are_refused_for_what_they_are() {
     for (bytes, sql, cause) in [
         (VERSION_1, "PRAGMA user_version = 2", "format version 2"),
-        (VERSION_1, "UPDATE file SET kind = 'stream'", "a stream's store"),
+        (VERSION_1, "UPDATE file SET kind = 'stream'", "a stream's events"),
         (&[], "CREATE TABLE t (x)", "another program's"),
         (&[], "", "it is empty"),
         (b"1 2 3\n", "", "not a .concepta file"),

@@ -28,6 +28,7 @@ pub(crate) fn read(database: &Database) -> Result<Saved> {
     if database.kind()? != Kind::Table {
         return Err(Error::NotATable);
     }
+    database.limit_to_chunks()?;
     let mut settings = SectionReader::open(database, SETTINGS)?;
     let (min_support, top, scales) = (settings.text()?, settings.text()?, settings.text()?);
     let top = (!top.is_empty()).then(|| top.parse()).transpose();

@@ -1,0 +1,107 @@
+//! Numbered sequences in one allocation.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+/// Sequences, numbered from 0.
+#[derive(Clone)]
+pub(super) struct Sequences<T> {
+    items: Vec<T>,
+    /// Where each starts, and where the last ends.
+    bounds: Vec<usize>,
+}
+
+impl<T> Default for Sequences<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), bounds: vec![0] }
+    }
+}
+
+impl<T: Copy> Sequences<T> {
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> &[T] {
+        &self.items[self.bounds[number as usize]..self.bounds[number as usize + 1]]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        self.bounds.windows(2).map(|pair| &self.items[pair[0]..pair[1]])
+    }
+
+    #[inline]
+    pub fn push(&mut self, sequence: &[T]) {
+        self.items.extend_from_slice(sequence);
+        self.bounds.push(self.items.len());
+    }
+}
+
+/// Finds a sequence's number among [`Sequences`] that were all added through it.
+#[derive(Default)]
+pub(super) struct Index {
+    /// Part of each hash is kept beside the number, so that growing never reads the sequences.
+    table: HashTable<(u32, u32)>,
+    hasher: RandomState,
+}
+
+/// The table takes its bucket from the low bits of a hash and its tag from the high ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Index {
+    #[inline]
+    fn look_up<T: Copy + Eq + Hash>(&self, all: &Sequences<T>, sequence: &[T]) -> Result<u32, u32> {
+        let hash = self.hasher.hash_one(sequence) as u32;
+        let same = |&(number, held): &(u32, u32)| held == hash && all.get(number) == sequence;
+        self.table.find(spread(hash), same).map(|&(number, _)| number).ok_or(hash)
+    }
+
+    #[inline]
+    pub fn has<T: Copy + Eq + Hash>(&self, all: &Sequences<T>, sequence: &[T]) -> bool {
+        self.look_up(all, sequence).is_ok()
+    }
+
+    /// The sequence's number, which is the next if it is new.
+    #[inline]
+    pub fn add<T: Copy + Eq + Hash>(&mut self, all: &mut Sequences<T>, sequence: &[T]) -> u32 {
+        self.look_up(all, sequence).unwrap_or_else(|hash| {
+            let number = u32::try_from(all.len()).expect("there are under 2^32 sequences");
+            all.push(sequence);
+            self.table.insert_unique(spread(hash), (number, hash), |&(_, hash)| spread(hash));
+            number
+        })
+    }
+}
+
+/// Distinct sequences, numbered in the order in which they first came.
+pub(super) struct Dictionary<T> {
+    pub sequences: Sequences<T>,
+    index: Index,
+}
+
+impl<T> Default for Dictionary<T> {
+    fn default() -> Self {
+        Self { sequences: Sequences::default(), index: Index::default() }
+    }
+}
+
+impl<T: Copy + Eq + Hash> Dictionary<T> {
+    #[inline]
+    pub fn add(&mut self, sequence: &[T]) -> u32 {
+        self.index.add(&mut self.sequences, sequence)
+    }
+
+    #[inline]
+    pub fn has(&self, sequence: &[T]) -> bool {
+        self.index.has(&self.sequences, sequence)
+    }
+}

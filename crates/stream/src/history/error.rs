@@ -1,0 +1,44 @@
+//! Why history could not be recorded or read.
+
+/// Why history could not be recorded or read. The messages follow the file's name.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum HistoryError {
+    /// The file could not be read or written.
+    #[error(transparent)]
+    Store(#[from] concepta_store::Error),
+    /// A store was opened with other [`Settings`](crate::Settings) than it was made with.
+    #[error("it was made with {stored}, not {given}")]
+    Mismatch {
+        /// The setting that it has, in words.
+        stored: String,
+        /// The one that was asked for.
+        given: String,
+    },
+    /// Something needs times, and the events have none.
+    #[error("its events have no times")]
+    NoTimes,
+    /// Histories cannot be merged, for this reason.
+    #[error("{0}")]
+    Unmergeable(String),
+    /// The ranges have more objects than a context can hold.
+    #[error(
+        "the ranges have over {} objects, which is more than a context holds",
+        super::MOST_OBJECTS
+    )]
+    TooManyObjects,
+    /// A recorder was used after a failure.
+    #[error("an earlier write failed; the store is as it was at the last commit")]
+    Stopped,
+}
+
+pub(super) type Result<T, E = HistoryError> = std::result::Result<T, E>;
+
+pub(super) fn damaged(fault: &str) -> HistoryError {
+    concepta_store::Error::Damaged(fault.into()).into()
+}
+
+/// Checks something about a record that passed its checksum, and so can fail only by design.
+pub(super) fn ensure(holds: bool) -> Result<()> {
+    if holds { Ok(()) } else { Err(damaged("the values of a record do not fit together")) }
+}

@@ -1,0 +1,175 @@
+//! The head: the one record that every commit rewrites, and that says which others there are.
+
+use concepta_core::Size;
+
+use super::codec::{Decoder, Encoder};
+use super::error::{HistoryError, Result, damaged, ensure};
+use super::tree::Span;
+use crate::{Model, Time};
+
+/// What is fixed when a store is made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// What an object is.
+    pub model: Model,
+    /// Whether events have times. In the temporal model they must.
+    pub has_times: bool,
+    /// How columns become attributes, as a saved table has it. It is not interpreted here.
+    pub scales: String,
+    /// Where keys and times come from, in words that suit a message, such as `--time day`. It is
+    /// compared when a store is reopened, but not in a merge.
+    pub columns: String,
+}
+
+impl Settings {
+    /// Settings with no scales or columns.
+    pub fn new(model: Model, has_times: bool) -> Self {
+        Self { model, has_times, scales: String::new(), columns: String::new() }
+    }
+
+    pub(super) fn has_keys(&self) -> bool {
+        self.model != Model::Rows
+    }
+
+    /// Refuses the first setting that differs.
+    pub(super) fn check(&self, given: &Self) -> Result<()> {
+        let words = |settings: &Self| {
+            let quoted = |what, text: &str| match text.trim() {
+                "" => format!("no {what}"),
+                text => format!("the {what} `{text}`"),
+            };
+            [
+                describe(settings.model),
+                if settings.has_times { "times" } else { "events without times" }.into(),
+                quoted("columns", &settings.columns),
+                quoted("scales", &settings.scales),
+            ]
+        };
+        match words(self).into_iter().zip(words(given)).find(|(stored, given)| stored != given) {
+            Some((stored, given)) => Err(HistoryError::Mismatch { stored, given }),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(super) fn describe(model: Model) -> String {
+    const SECOND: Time = 1_000_000;
+    const UNITS: [(Time, &str); 5] = [
+        (86_400 * SECOND, "d"),
+        (3600 * SECOND, "h"),
+        (60 * SECOND, "m"),
+        (SECOND, "s"),
+        (1000, "ms"),
+    ];
+    match model {
+        Model::Rows => "the rows model".into(),
+        Model::Pairs => "the pairs model".into(),
+        Model::Temporal { bucket } => {
+            let unit = UNITS.into_iter().find(|(unit, _)| bucket % unit == 0);
+            let (unit, name) = unit.unwrap_or((1, "us"));
+            format!("the temporal model in buckets of {}{name}", bucket / unit)
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Head {
+    pub settings: Settings,
+    pub size: Size,
+    /// The stream of the tail, and so of a whole store.
+    pub stream: u64,
+    pub next_position: u64,
+    /// The numbers of records on the shelves.
+    pub attribute_lists: u64,
+    pub blocks: u64,
+    pub pieces: u64,
+    pub bad: u64,
+    pub held: u64,
+    /// All events that are there, and those of the tail.
+    pub whole: Span,
+    pub tail: Span,
+    /// Where the open snapshot began, and the newest time that was not held back.
+    pub cut: u64,
+    pub clock: Time,
+    pub pruned: Vec<Span>,
+    pub source_state: Vec<u8>,
+}
+
+impl Head {
+    pub fn new(settings: Settings, stream: u64) -> Self {
+        Self {
+            settings,
+            size: Size::default(),
+            stream,
+            next_position: 0,
+            attribute_lists: 0,
+            blocks: 0,
+            pieces: 0,
+            bad: 0,
+            held: 0,
+            whole: Span::default(),
+            tail: Span::default(),
+            cut: 0,
+            clock: Time::MIN,
+            pruned: Vec::new(),
+            source_state: Vec::new(),
+        }
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = Encoder::default();
+        out.signed(match self.settings.model {
+            Model::Rows => 0,
+            Model::Pairs => -1,
+            Model::Temporal { bucket } => bucket,
+        });
+        out.number(self.settings.has_times.into());
+        out.bytes(&self.settings.scales);
+        out.bytes(&self.settings.columns);
+        out.bytes(self.size.min_support.to_string());
+        out.bytes(self.size.top.map(|top| top.to_string()).unwrap_or_default());
+        let Self { stream, next_position, attribute_lists, blocks, pieces, bad, held, cut, .. } =
+            *self;
+        for number in [stream, next_position, attribute_lists, blocks, pieces, bad, held, cut] {
+            out.number(number);
+        }
+        out.signed(self.clock);
+        out.count(self.pruned.len());
+        self.pruned.iter().chain([&self.whole, &self.tail]).for_each(|span| span.encode(&mut out));
+        out.bytes(&self.source_state);
+        out.0
+    }
+
+    pub fn decode(record: &[u8]) -> Result<Self> {
+        let input = &mut Decoder(record);
+        let model = match input.signed()? {
+            0 => Model::Rows,
+            -1 => Model::Pairs,
+            bucket => ensure(bucket > 0).map(|()| Model::Temporal { bucket })?,
+        };
+        let (has_times, scales, columns) = (input.flag()?, input.text()?, input.text()?);
+        let (min_support, top) = (input.text()?.parse(), input.text()?);
+        let top = (!top.is_empty()).then(|| top.parse()).transpose();
+        let (Ok(min_support), Ok(top)) = (min_support, top) else {
+            return Err(damaged("it has no criterion of size"));
+        };
+        let head = Self {
+            settings: Settings { model, has_times, scales: scales.into(), columns: columns.into() },
+            size: Size { min_support, top },
+            stream: input.number()?,
+            next_position: input.number()?,
+            attribute_lists: input.number()?,
+            blocks: input.number()?,
+            pieces: input.number()?,
+            bad: input.number()?,
+            held: input.number()?,
+            cut: input.number()?,
+            clock: input.signed()?,
+            pruned: (0..input.number()?).map(|_| Span::decode(input)).collect::<Result<_>>()?,
+            whole: Span::decode(input)?,
+            tail: Span::decode(input)?,
+            source_state: input.bytes()?.into(),
+        };
+        ensure(head.blocks < 1 << 48 && head.cut <= head.next_position).map(|()| head)
+    }
+}
