@@ -1,9 +1,15 @@
 //! Events, and how they make objects.
 
 use concepta_core::AttributeId;
+use jiff::Timestamp;
 
 /// Microseconds since the Unix epoch, or a number of microseconds.
 pub type Time = i64;
+
+/// A time as it prints: RFC 3339 in UTC or, beyond the years that has, in microseconds.
+pub fn rfc_3339(time: Time) -> String {
+    Timestamp::from_microsecond(time).map_or_else(|_| format!("{time}us"), |time| time.to_string())
+}
 
 /// One scaled event of a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +47,18 @@ impl Model {
         match self {
             Self::Temporal { bucket } => time.div_euclid(bucket),
             Self::Rows | Self::Pairs => 0,
+        }
+    }
+
+    /// The name of the object with this key and bucket: none in the rows model, the key in the pairs
+    /// model, and in the temporal model one such as `JFK@2013-07-01T06:00:00Z`.
+    pub fn object_name(self, key: &str, bucket: i64) -> String {
+        match self {
+            Self::Rows => String::new(),
+            Self::Pairs => key.into(),
+            Self::Temporal { bucket: length } => {
+                format!("{key}@{}", rfc_3339(bucket.saturating_mul(length)))
+            }
         }
     }
 }

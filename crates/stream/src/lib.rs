@@ -1,9 +1,11 @@
 //! Endless streams of events: a live lattice in bounded memory, and a history that loses nothing.
 
+mod compare;
 mod event;
 mod history;
 mod live;
 
-pub use event::{Event, Length, Model, Time};
+pub use compare::{Comparison, Shift, Trend};
+pub use event::{Event, Length, Model, Time, rfc_3339};
 pub use history::*;
 pub use live::{Bounds, Change, Live, LiveLattice};

@@ -1,18 +1,25 @@
 //! A stream's history: every event, kept so that any ranges can be asked about exactly.
 //!
-//! Events lie in [blocks](block), under a [tree] of labels and roll-ups. The layout is described in
+//! Events lie in blocks, under a tree of labels and roll-ups. The layout is described in
 //! `docs/file-format.md`.
 
 mod bad;
 mod block;
 mod codec;
+mod context;
 mod dictionary;
 mod error;
 mod head;
+mod merge;
 mod novelty;
+mod objects;
+pub mod period;
+mod prune;
+mod question;
 mod ranges;
 mod recorder;
 mod rows;
+mod snapshots;
 mod summary;
 mod supersets;
 mod tree;
@@ -32,6 +39,9 @@ use error::{Result, ensure};
 use head::Head;
 pub use head::Settings;
 pub use novelty::Novelty;
+pub use objects::Object;
+pub use prune::prune;
+pub use question::{Finding, PeriodCount};
 use ranges::Overlap;
 pub use ranges::Ranges;
 pub use recorder::{DEFAULT_SNAPSHOT, Recorder};
@@ -162,7 +172,7 @@ impl History {
                 now = now.max(Some(part.label.span.newest));
                 continue;
             }
-            let outline = self.block(part.node.index)?.outline;
+            let outline = self.outline(part.node.index)?;
             let is_live = |&index: &usize| held.binary_search(&outline.position(index)).is_err();
             now = now.max((0..outline.len).filter(is_live).map(|index| outline.time(index)).max());
         }
@@ -183,23 +193,5 @@ impl History {
     pub fn pruned(&self, ranges: &Ranges) -> Vec<Span> {
         let all = self.head.pruned.iter().copied();
         all.filter(|span| ranges.overlap(span) != Overlap::None).collect()
-    }
-
-    /// Visits summaries that together have each event of the ranges once.
-    fn summaries(
-        &self,
-        ranges: &Ranges,
-        mut visit: impl FnMut(&summary::Summary) -> Result<()>,
-    ) -> Result<()> {
-        for part in self.parts(ranges, |label| label.has_summary)? {
-            if part.label.has_summary && part.overlap == Overlap::All {
-                visit(&self.summary(part.node)?)?;
-            } else {
-                let block = self.block(part.node.index)?;
-                let picked = ranges.pick(&block.outline, part.overlap);
-                visit(&summary::Summary::of(&block, picked.iter().map(|&index| index as usize)))?;
-            }
-        }
-        Ok(())
     }
 }

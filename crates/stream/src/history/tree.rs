@@ -172,9 +172,7 @@ impl History {
         ranges: &Ranges,
         suffices: impl Fn(&Label) -> bool,
     ) -> Result<Vec<Part>> {
-        if ranges.needs_times() && !self.head.settings.has_times {
-            return Err(HistoryError::NoTimes);
-        }
+        self.check(ranges)?;
         let (mut parts, mut pending) = (Vec::new(), self.roots());
         pending.reverse();
         while let Some(node) = pending.pop() {
@@ -188,6 +186,11 @@ impl History {
             }
         }
         Ok(parts)
+    }
+
+    pub(super) fn check(&self, ranges: &Ranges) -> Result<()> {
+        let lacks_times = ranges.needs_times() && !self.head.settings.has_times;
+        if lacks_times { Err(HistoryError::NoTimes) } else { Ok(()) }
     }
 
     /// The blocks that may have events in the ranges, in order.

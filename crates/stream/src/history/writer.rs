@@ -37,6 +37,15 @@ impl Writer {
         if self.open.is_full() { self.seal() } else { Ok(()) }
     }
 
+    /// Makes later events those of this stream.
+    pub fn turn_to(&mut self, stream: u64) -> Result<()> {
+        if self.open.block.len() > 0 {
+            self.seal()?;
+        }
+        (self.history.head.stream, self.open.block.stream) = (stream, stream);
+        Ok(())
+    }
+
     #[cold]
     pub fn seal(&mut self) -> Result<()> {
         let mut node = Node::block(self.history.head.blocks);

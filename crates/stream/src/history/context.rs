@@ -1,0 +1,82 @@
+//! The context of some ranges.
+
+use concepta_core::{AttributeId, Context, Origin};
+
+use super::dictionary::Dictionary;
+use super::error::{HistoryError, Result};
+use super::{History, MOST_OBJECTS, Ranges, block};
+use crate::Model;
+
+impl History {
+    /// The objects that exactly the events in the ranges make, in the order of their first events,
+    /// with the attributes that those objects have, in the order of the vocabulary.
+    ///
+    /// In the rows model an object has no name, and its [origin](Origin) is its stream and position.
+    /// In the others it is [named](Model::object_name) by its key and bucket.
+    pub fn context(&self, ranges: &Ranges) -> Result<Context> {
+        let mut context = self.vocabulary.clone();
+        match self.settings().model {
+            Model::Rows => self.add_events(ranges, &mut context)?,
+            model => self.add_objects(ranges, model, &mut context)?,
+        }
+        Ok(without_unused(context))
+    }
+
+    fn add_events(&self, ranges: &Ranges, context: &mut Context) -> Result<()> {
+        for part in self.blocks(ranges)? {
+            let block = self.block(part.node.index)?;
+            let picked = ranges.pick(&block.outline, part.overlap);
+            check_count(context.object_count() + picked.len())?;
+            for index in picked {
+                let event = block.event(index as usize);
+                let origin = Origin { source: block.stream, position: event.position };
+                context.restore_object(origin, "", event.attributes);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_objects(&self, ranges: &Ranges, model: Model, context: &mut Context) -> Result<()> {
+        let (mut keys, mut rows) = (Dictionary::default(), Dictionary::default());
+        let mut objects = Vec::new();
+        self.objects(ranges, |object| {
+            let (key, row) = (keys.add(object.key().as_bytes()), rows.add(object.attributes));
+            objects.push((object.order, key, model.bucket_of(object.last), row));
+        })?;
+        check_count(objects.len())?;
+        objects.sort_unstable_by_key(|&(order, ..)| order);
+        for (_, key, bucket, row) in objects {
+            let name = model.object_name(block::text(keys.sequences.get(key)), bucket);
+            context.add_object(&name, rows.sequences.get(row));
+        }
+        Ok(())
+    }
+}
+
+impl Ranges {
+    /// The objects of a table at these positions, as if its rows were events without times, with
+    /// the attributes that they have. They keep their names and identities.
+    pub fn rows_of(&self, table: &Context) -> Result<Context> {
+        if self.needs_times() {
+            return Err(HistoryError::NoTimes);
+        }
+        let mut context = Context::new();
+        table.attributes().for_each(|id| _ = context.add_attribute(table.attribute_name(id)));
+        for (_, object) in (0..).zip(table.objects()).filter(|&(at, _)| self.contains(at, 0)) {
+            let name = table.given_name(object).unwrap_or_default();
+            context.restore_object(table.origin(object), name, table.object_intent(object));
+        }
+        Ok(without_unused(context))
+    }
+}
+
+fn check_count(objects: usize) -> Result<()> {
+    if objects as u64 > MOST_OBJECTS { Err(HistoryError::TooManyObjects) } else { Ok(()) }
+}
+
+fn without_unused(context: Context) -> Context {
+    let mut is_used = vec![false; context.attribute_count()];
+    context.distinct_rows().flat_map(|(row, _)| row).for_each(|id| is_used[id.index()] = true);
+    let used: Vec<AttributeId> = context.attributes().filter(|id| is_used[id.index()]).collect();
+    if used.len() == is_used.len() { context } else { context.select_attributes(&used) }
+}

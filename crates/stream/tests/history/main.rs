@@ -1,0 +1,7 @@
+//! History against its definitions, and stores under faults.
+
+mod compare;
+mod faults;
+mod oracle;
+mod properties;
+mod volume;

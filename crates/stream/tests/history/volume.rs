@@ -1,0 +1,67 @@
+//! Streams long enough to fill blocks and earn roll-ups.
+
+use std::fs;
+
+use concepta_core::AttributeId;
+use concepta_stream::{History, Model, Ranges, Recorder, Settings, Time, prune};
+use tempfile::TempDir;
+
+fn noise(position: u64) -> u64 {
+    let mixed = position.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 20
+}
+
+/// So many columns of four values each.
+fn row(position: u64, columns: usize) -> Vec<AttributeId> {
+    let value = |column| noise(position) as usize >> (2 * column) & 3;
+    (0..columns).map(|column| AttributeId::new(4 * column + value(column))).collect()
+}
+
+fn time(position: u64) -> Time {
+    position as Time * 1_000_000
+}
+
+fn record(folder: &TempDir, events: u64, columns: usize, commit_every: u64) -> std::path::PathBuf {
+    let path = folder.path().join(format!("{commit_every}.concepta"));
+    let mut recorder = Recorder::open(&path, &Settings::new(Model::Rows, true)).unwrap();
+    (0..4 * columns).for_each(|id| _ = recorder.vocabulary_mut().add_attribute(&id.to_string()));
+    for position in 0..events {
+        recorder.push(Some(time(position)), "", &row(position, columns)).unwrap();
+        if position % commit_every == 0 {
+            recorder.commit(&[]).unwrap();
+        }
+    }
+    recorder.close(&[]).unwrap();
+    path
+}
+
+#[test]
+fn roll_ups_answer_as_the_events_do_and_pruning_frees_space() {
+    let (folder, events) = (TempDir::new().unwrap(), 1_200_000);
+    let path = record(&folder, events, 4, 100_000);
+    let asked = [AttributeId::new(1), AttributeId::new(6)];
+    let check = |from: u64, to: u64, left: u64| {
+        let finding =
+            History::open(&path).unwrap().ask(&Ranges::all().during(time(from)..time(to)), &asked);
+        let matches: Vec<_> = (from.max(left)..to).filter(|&at| row(at, 2) == asked).collect();
+        let finding = finding.unwrap();
+        assert_eq!((finding.objects, finding.support), (to - from.max(left), matches.len() as u64));
+        assert_eq!(finding.seen, Some(time(matches[0])..=time(matches[matches.len() - 1])));
+    };
+    check(0, events, 0);
+    check(70_000, 1_190_000, 0);
+
+    let before = fs::metadata(&path).unwrap().len();
+    prune(&path, &Ranges::all().events(..700_000)).unwrap();
+    check(0, events, 700_000);
+    assert!(fs::metadata(&path).unwrap().len() < before / 2);
+}
+
+#[test]
+fn rows_that_never_repeat_take_little_more_than_their_bits_however_they_are_committed() {
+    let (folder, events, columns) = (TempDir::new().unwrap(), 150_000, 20);
+    for commit_every in [500, events] {
+        let bytes = fs::metadata(record(&folder, events, columns, commit_every)).unwrap().len();
+        assert!(bytes < events * 5 * 9 / 8, "{bytes} bytes with commits of {commit_every}");
+    }
+}
