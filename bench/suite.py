@@ -29,9 +29,12 @@ class Suite:
     """Anything here fails the run."""
     notes: list[str] = field(default_factory=list)
 
+    def wants(self, name: str) -> bool:
+        return not self.patterns or any(fnmatchcase(name, p) for p in self.patterns)
+
     def inputs(self, sources: Iterable[Source]) -> Iterator[Input]:
         for source in sources:
-            if self.patterns and not any(fnmatchcase(source.name, p) for p in self.patterns):
+            if not self.wants(source.name):
                 continue
             if given := prepare(source, self.data, self.work):
                 yield given

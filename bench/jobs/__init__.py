@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import editing, memory, speed, threads, writing
+from bench.jobs import editing, memory, reading, speed, threads, writing
 from bench.suite import Suite
 
 JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
@@ -14,6 +14,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "edits": editing.edits,
     "merge": editing.merge,
     "writing": writing.run,
+    "reading": reading.run,
     "memory": memory.run,
 }
 DEFAULT = ("count", "lattice", "addatom")

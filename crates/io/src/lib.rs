@@ -10,8 +10,10 @@
 
 mod escape;
 mod read;
+pub mod scale;
+pub mod table;
 mod write;
 
 pub use escape::{json_string, printable};
-pub use read::{Cause, Format, Input, ReadError, Reader, limits, read};
+pub use read::{Cause, Format, Input, Loaded, ReadError, Reader, limits, read};
 pub use write::{ConceptFormat, ContextFormat, LatticeFormat, WriteError, Writer};

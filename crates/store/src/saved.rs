@@ -40,6 +40,12 @@ impl Saved {
         Self { size, shaped: None, ..self }
     }
 
+    /// The same, with these [scales](Self::scales).
+    #[must_use]
+    pub fn with_scales(self, scales: String) -> Self {
+        Self { scales, ..self }
+    }
+
     /// The context alone.
     pub fn into_context(self) -> Context {
         drop(self.shaped);

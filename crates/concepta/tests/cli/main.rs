@@ -15,3 +15,4 @@ mod reference;
 #[cfg(unix)]
 mod replacing;
 mod saved;
+mod tables;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use concepta::io::{Format, Reader};
+
 use crate::harness::{BINARY, Folder, Outcome, parse};
 
 const ALGORITHMS: [&str; 2] = ["batch", "addatom"];
@@ -35,17 +37,54 @@ fn files_from_other_tools() {
     let Some(folder) = data("contexts") else { return };
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let readable: Vec<_> =
-        rows.filter(|row| !row[1].starts_with("csv") && row[0] != "file").collect();
-    assert!(!readable.is_empty());
-    for row in readable {
+    let rows: Vec<_> = rows.skip(1).collect();
+    assert!(!rows.is_empty());
+    for row in rows {
         let path = folder.join(row[0]);
         let number = |column: usize| row[column].parse::<u64>().unwrap();
-        assert_eq!(concepta::io::read(&path).unwrap().incidence_count(), number(4), "{}", row[0]);
+        // Nothing tells a list of pairs from a table of two columns.
+        let format = (row[1] == "csv-pairs").then_some(Format::Pairs);
+        let context = Reader::new().format(format).open(&path).unwrap();
+        assert_eq!(context.incidence_count(), number(4), "{}", row[0]);
+        let option = if format.is_some() { "--format pairs" } else { "" };
         for algorithm in ALGORITHMS {
-            assert_eq!(build(algorithm, &path), [2, 3, 5, 6].map(number), "{}", row[0]);
+            let sizes = build(&format!("{algorithm} {option}"), &path);
+            assert_eq!(sizes, [2, 3, 5, 6].map(number), "{}", row[0]);
         }
     }
+}
+
+#[test]
+fn tables_by_the_default_scales() {
+    let Some(folder) = data("tables") else { return };
+    let sizes = |name| build("auto", &folder.join(name));
+    assert_eq!(sizes("mushroom.csv"), [8_124, 119, 238_710, 1_370_991]);
+    assert_eq!(sizes("zoo.csv"), [101, 43, 4_579, 19_076]);
+    assert_eq!(sizes("titanic.csv"), [2_201, 10, 97, 265]);
+    // Three species, islands, years and spellings of sex, NA included, and four sets of quartiles.
+    assert_eq!(sizes("penguins.csv")[..2], [344, 4 * 3 + 4 * 4]);
+}
+
+#[test]
+fn logs_as_whole_tables() {
+    let Some(folder) = data("streams") else { return };
+    let sizes = |name: &str, columns: &str, options: &str| {
+        let mut command = Command::new(BINARY);
+        command.args(["build", "--json", "--columns", columns]).args(options.split_whitespace());
+        Outcome::of(command.arg(folder.join(name))).sizes()
+    };
+    let grocery = sizes("grocery_purchases_2017.csv", "department", "--object household_id");
+    assert_eq!(grocery, [2_328, 25, 1_399, 5_176]);
+
+    let columns = "Effect Amount of damage,Phase of flight,Wildlife Size,Time of day,Origin State";
+    assert_eq!(sizes("birdstrikes.csv", columns, "")[2..], [5_906, 22_268]);
+    assert_eq!(sizes("birdstrikes.csv", columns, "--min-support 50")[2..], [955, 2_779]);
+
+    let scales = "--scale temp=bins:32,50,68,86 --scale humid=bins:40,70,90 \
+                  --scale wind_speed=bins:10,20 --scale visib=bins:1,5";
+    let [objects, _, concepts, edges] =
+        sizes("nyc_airport_weather_2013.csv", "temp,humid,wind_speed,visib", scales);
+    assert_eq!([objects, concepts, edges], [26_115, 300, 957]);
 }
 
 #[test]

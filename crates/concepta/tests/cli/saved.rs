@@ -81,7 +81,8 @@ fn a_streams_history_is_never_overwritten() {
 fn scales_are_kept_through_every_command() {
     let folder = Folder::with("more.cxt", INSTRUMENTS);
     let lattice = Lattice::build(Context::from_rows([("p", ["x"])])).unwrap();
-    for (name, scales) in [("a.concepta", "these"), ("other.concepta", "those")] {
+    let [these, those] = [32, 50].map(|limit| format!("[columns]\ntemp = \"bins:{limit}\"\n"));
+    for (name, scales) in [("a.concepta", &these), ("other.concepta", &those)] {
         store::write(File::create(folder.path(name)).unwrap(), &lattice, scales).unwrap();
     }
     for arguments in [
@@ -93,14 +94,10 @@ fn scales_are_kept_through_every_command() {
         "merge more.cxt a.concepta -o a.concepta --force",
     ] {
         folder.run(arguments).text();
-        assert_eq!(
-            store::open(folder.path("a.concepta")).unwrap().scales(),
-            "these",
-            "{arguments}"
-        );
+        assert_eq!(store::open(folder.path("a.concepta")).unwrap().scales(), these, "{arguments}");
     }
     for command in ["add", "merge"] {
         let message = folder.run(&format!("{command} a.concepta other.concepta")).failure(1);
-        assert!(message.contains("other scales"), "{message}");
+        assert!(message.contains("column `temp`"), "{message}");
     }
 }

@@ -4,6 +4,7 @@ use std::{fmt, io};
 
 use super::{Format, limits};
 use crate::escape::{excerpt, printable};
+use crate::scale::{CellError, ScaleError};
 
 /// An input that could not be read. It prints as `name:line: cause`.
 #[derive(Debug, thiserror::Error)]
@@ -51,7 +52,7 @@ pub enum Cause {
     /// It is not well-formed in the language that its format is built on.
     #[error("unreadable {language}: {problem}")]
     Invalid {
-        /// XML or JSON.
+        /// XML, JSON, xlsx or Parquet.
         language: &'static str,
         /// What its parser says.
         problem: String,
@@ -70,6 +71,12 @@ pub enum Cause {
         /// Where it first occurs.
         first_line: u64,
     },
+    /// A cell of a table does not suit its column's scale.
+    #[error(transparent)]
+    Cell(#[from] CellError),
+    /// A table cannot be given the scales that were asked for.
+    #[error(transparent)]
+    Scale(Box<ScaleError>),
     /// It is compressed, but with neither gzip nor zstd.
     #[error("compressed with {method}; decompress it first, or use gzip or zstd")]
     Compression {
@@ -101,6 +108,8 @@ impl Cause {
         Self::TooLarge { what: "bytes in a name, tag or text", limit: limits::LINE_BYTES };
     pub(crate) const DEEP_NESTING: Self =
         Self::TooLarge { what: "levels of nesting", limit: limits::NESTING };
+    pub(crate) const MANY_COLUMNS: Self =
+        Self::TooLarge { what: "columns", limit: limits::COLUMNS };
     pub(crate) const MANY_OBJECTS: Self =
         Self::TooLarge { what: "objects", limit: limits::OBJECTS };
     pub(crate) const MANY_ATTRIBUTES: Self =

@@ -22,6 +22,12 @@ pub const HELD_BYTES: u64 = 4 << 30;
 /// Digits in a FIMI number. No number of this many overflows 64 bits.
 pub const FIMI_DIGITS: usize = 19;
 
+/// Columns in a table.
+pub const COLUMNS: usize = 1_000_000;
+
+/// Bytes in the name of a column of JSON Lines, with the keys of the objects around it.
+pub const KEY_BYTES: usize = 4096;
+
 /// Objects in a context. Ids have 32 bits.
 pub const OBJECTS: usize = 4_000_000_000;
 

@@ -24,6 +24,8 @@ use std::path::Path;
 
 use concepta_core::Context;
 
+use crate::scale::learn;
+use crate::table::{self, Note, Table};
 pub(crate) use error::Fault;
 pub use error::{Cause, ReadError};
 pub use format::Format;
@@ -41,6 +43,15 @@ pub fn read(path: impl AsRef<Path>) -> Result<Context, ReadError> {
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     format: Option<Format>,
+    tables: table::Options,
+}
+
+/// What an input holds.
+pub enum Loaded {
+    /// A context, with what was passed over or is doubtful in it.
+    Context(Box<Context>, Vec<Note>),
+    /// A table, which is yet to be scaled.
+    Table(Box<Table>),
 }
 
 impl Reader {
@@ -53,6 +64,13 @@ impl Reader {
     #[must_use]
     pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
         self.format = format.into();
+        self
+    }
+
+    /// Reads and scales tables in this way.
+    #[must_use]
+    pub fn tables(mut self, options: table::Options) -> Self {
+        self.tables = options;
         self
     }
 
@@ -69,12 +87,26 @@ impl Reader {
     }
 
     /// Reads an input whose start the caller has looked at.
-    pub fn read_input(&self, mut input: Input) -> Result<Context, ReadError> {
+    pub fn read_input(&self, input: Input) -> Result<Context, ReadError> {
+        match self.load(input)? {
+            Loaded::Context(context, _) => Ok(*context),
+            Loaded::Table(table) => {
+                let named = |error| Fault::from(Cause::Scale(Box::new(error))).named(table.name());
+                let learned = learn([&*table], &self.tables).map_err(named)?;
+                table.into_context(&learned.scales)
+            }
+        }
+    }
+
+    /// Reads an input, but leaves a table unscaled, so that its scales can be
+    /// [learned](crate::scale::learn) with those of others, and kept.
+    pub fn load(&self, mut input: Input) -> Result<Loaded, ReadError> {
         self.parse(&mut input).map_err(|fault| fault.named(input.name()))
     }
 
-    fn parse(&self, input: &mut Input) -> Result<Context, Fault> {
+    fn parse(&self, input: &mut Input) -> Result<Loaded, Fault> {
         let format = self.format.map_or_else(|| detect::format(input), Ok)?;
+        let mut notes = Vec::new();
         let mut context = match format {
             Format::Cxt => cxt::parse(Lines::new(input.text()))?,
             Format::Cex => cex::parse(input.text())?,
@@ -83,25 +115,16 @@ impl Reader {
             Format::Pipes => pipes::parse(Lines::new(input.text()))?,
             Format::Json => json::parse(input.text())?,
             Format::Fimi => fimi::parse(Lines::new(input.text()))?,
-            Format::Csv
-            | Format::Tsv
-            | Format::Pairs
-            | Format::Baskets
-            | Format::Xlsx
-            | Format::Parquet
-            | Format::JsonLines => table(format, input)?,
+            Format::Pairs => table::pairs(input, &self.tables, &mut notes)?,
+            Format::Baskets => table::baskets(input, &self.tables, &mut notes)?,
+            Format::Csv | Format::Tsv | Format::Xlsx | Format::Parquet | Format::JsonLines => {
+                return Ok(Loaded::Table(Table::read(format, input, &self.tables)?.into()));
+            }
         };
         context.set_source(input.hash());
-        Ok(match format {
-            Format::Fimi => fimi::in_numeric_order(context),
-            _ => context,
-        })
+        if format == Format::Fimi {
+            context = fimi::in_numeric_order(context);
+        }
+        Ok(Loaded::Context(context.into(), notes))
     }
-}
-
-/// Where the reader of tables plugs in. It takes `input.text()`, or `input.whole()` for a binary
-/// format, and the caller then sets the context's source from the hash of what it read.
-fn table(format: Format, input: &mut Input) -> Result<Context, Fault> {
-    input.whole()?;
-    Err(Cause::Malformed { expected: "a context".into(), found: format.name().into() }.into())
 }

@@ -99,6 +99,11 @@ proptest! {
     }
 
     #[test]
+    fn csv(context in context()) {
+        check(&context, ContextFormat::Csv, "a.csv", is_padded);
+    }
+
+    #[test]
     fn json(context in context()) {
         check(&context, ContextFormat::Json, "a.json", |_| false);
     }

@@ -3,12 +3,13 @@
 use std::io::{Write, stdout};
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
+use std::slice;
 
 use anyhow::{Context as _, Result, bail};
 use concepta::store::{self, Saved};
 use concepta::{Changes, Context, Lattice, Miner};
 
-use crate::input::{Reading, Source, unite_scales};
+use crate::input::{Reading, Source};
 use crate::options::{Running, Size};
 use crate::output::Output;
 use crate::progress;
@@ -69,9 +70,11 @@ impl Opened<'_> {
 
     /// Reads an input whose rows are to join the file's.
     pub fn read(&mut self, source: &Source, reading: &Reading) -> Result<Context> {
-        let input = self.timings.read.add(|| reading.read(source, &self.edit.running))?;
-        unite_scales(&mut self.scales, &input, source)?;
-        Ok(input.into_context())
+        let (name, sources) = (self.name(), slice::from_ref(source));
+        let read = || reading.read_all(sources, Some((&name, &self.scales)), &self.edit.running);
+        let mut inputs;
+        (inputs, self.scales) = self.timings.read.add(read)?;
+        Ok(inputs.remove(0).into_context())
     }
 
     /// Builds the lattice, has it changed, and saves it unless that fails.

@@ -4,6 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use concepta::Error;
+use concepta::io::scale::{CellFault, TimeError};
 use concepta::io::{Cause, ReadError, WriteError};
 
 use crate::progress::tell;
@@ -30,6 +31,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         (_, Some(ReadError { cause: Cause::UnknownFormat { .. }, .. })) => {
             "\n  --format NAME  says which format it is"
         }
+        (_, Some(ReadError { cause: Cause::Cell(error), .. })) => for_cell(error.fault),
         _ => "",
     };
     // An error in writing a file comes wrapped in its name.
@@ -37,4 +39,16 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     let place = if is_stdout { "cannot write to standard output: " } else { "" };
     tell(format_args!("error: {place}{error:#}{advice}"));
     ExitCode::FAILURE
+}
+
+fn for_cell(fault: CellFault) -> &'static str {
+    match fault {
+        CellFault::DecimalMark => "\n  --decimal point|comma  says which mark is the decimal one",
+        CellFault::Time(TimeError::Ambiguous) => "\n  --dates day-first|month-first  says which",
+        CellFault::Number | CellFault::Mark | CellFault::Level | CellFault::Time(_) => {
+            "\n  --missing WORD       reads that word as an empty cell\
+             \n  --scale COL=nominal  makes an attribute of each of the column's values"
+        }
+        _ => "",
+    }
 }

@@ -5,15 +5,17 @@ use std::fmt;
 use std::fs::File;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
+use std::slice;
 
-use anyhow::{Context as _, Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::{Context as _, Result, anyhow};
 use concepta::Context;
-use concepta::io::{Format, Input, Reader, printable};
+use concepta::io::scale::{Scales, learn};
+use concepta::io::{Input, Loaded, Reader, printable};
 use concepta::store::{self, Saved};
 
 use crate::options::Running;
-use crate::progress;
+pub use crate::reading::Reading;
+use crate::{progress, scaling};
 
 pub const HELP: &str =
     "A Burmeister (.cxt), FIMI (.dat) or .concepta file, or - for standard input";
@@ -53,39 +55,111 @@ impl fmt::Display for Source {
     }
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reading")]
-pub struct Reading {
-    /// The input's format [default: by its first line and extension]
-    #[arg(long, value_name = "NAME", value_parser = format_parser())]
-    format: Option<Format>,
-}
-
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let names = Format::ALL.iter().map(|format| format.name());
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
+/// An input of which only the start has been read, unless it is a `.concepta` file.
+enum Started {
+    Saved(Box<Saved>),
+    /// A file is closed until its turn, but a pipe can be opened only once.
+    Raw(Option<Box<Input<'static>>>),
 }
 
 impl Reading {
+    /// Reads the one input of a command.
     pub fn read(&self, source: &Source, running: &Running) -> Result<Saved> {
+        let (mut inputs, scales) = self.read_all(slice::from_ref(source), None, running)?;
+        Ok(inputs.remove(0).with_scales(scales))
+    }
+
+    /// Reads inputs that are to be united, with each other or with a named file that has these
+    /// scales, and gives the scales of the union. One name must not stand for two attributes.
+    pub fn read_all(
+        &self,
+        sources: &[Source],
+        joined: Option<(&str, &str)>,
+        running: &Running,
+    ) -> Result<(Vec<Saved>, String)> {
+        let mut options = self.options()?;
+        // Saved scales come first, wherever they stand, since they bind the tables.
+        let started: Vec<_> = sources.iter().map(|it| self.start(it)).collect::<Result<_>>()?;
+        let saved = sources.iter().zip(&started).filter_map(|(source, input)| match input {
+            Started::Saved(saved) => Some((source.to_string(), saved.scales())),
+            Started::Raw(_) => None,
+        });
+        let joined = joined.map(|(name, scales)| (name.into(), scales));
+        let earlier = united(joined.into_iter().chain(saved))?;
+        options.inherit(&earlier).context("the options differ from the saved scales")?;
+
+        let reader = Reader::new().format(self.format).tables(options.clone());
+        let (mut inputs, mut tables) = (Vec::new(), Vec::new());
+        for (source, input) in sources.iter().zip(started) {
+            inputs.push(match input {
+                Started::Saved(saved) => *saved,
+                Started::Raw(input) => {
+                    let input = input.map_or_else(|| source.open(), |input| Ok(*input))?;
+                    match reader.load(input)? {
+                        Loaded::Context(context, notes) => {
+                            scaling::tell_notes(&source.to_string(), &notes, running);
+                            let doubt = doubt(&context);
+                            doubt.inspect(|it| running.note(format_args!("note: {source} {it}")));
+                            (*context).into()
+                        }
+                        Loaded::Table(table) => {
+                            scaling::tell_notes(table.name(), table.notes(), running);
+                            tables.push((inputs.len(), *table));
+                            Context::new().into()
+                        }
+                    }
+                }
+            });
+        }
+
+        let all: Vec<_> = tables.iter().map(|(_, table)| table).collect();
+        self.check_columns(&all)?;
+        if all.is_empty() {
+            return self.save(&earlier).map(|()| (inputs, earlier.to_string()));
+        }
+        let learned = learn(all.iter().copied(), &options)?;
+        let summary = scaling::summary(&all, &learned);
+        for (place, table) in tables {
+            inputs[place] = table.into_context(&learned.scales)?.into();
+        }
+        running.note(summary);
+        self.save(&learned.scales).map(|()| (inputs, learned.scales.to_string()))
+    }
+
+    fn start(&self, source: &Source) -> Result<Started> {
         // Someone who is typing the input would have it written over.
         if source.path().is_some() || !stdin().is_terminal() {
             progress::reading();
         }
-        let name = source.to_string();
         let input = source.open()?;
-        let has_magic = input.start().starts_with(store::MAGIC);
+        let file = source.path().filter(|path| path.is_file());
         // A `.concepta` file that has lost all its bytes must not pass for an empty table.
-        if has_magic || self.format.is_none() && source.has_store_extension() {
-            let file = source.path().filter(|path| path.is_file() && !input.was_compressed());
-            return file.map_or_else(|| store::read(input), store::open).context(name);
+        let is_named = self.format.is_none() && source.has_store_extension();
+        if !is_named && !input.start().starts_with(store::MAGIC) {
+            return Ok(Started::Raw(file.is_none().then(|| input.into())));
         }
-        let context = Reader::new().format(self.format).read_input(input)?;
-        if let Some(doubt) = doubt(&context) {
-            running.note(format_args!("note: {name} {doubt}"));
-        }
-        Ok(context.into())
+        let file = file.filter(|_| !input.was_compressed());
+        let saved = file.map_or_else(|| store::read(input), store::open);
+        Ok(Started::Saved(saved.with_context(|| source.to_string())?.into()))
     }
+}
+
+/// The scales of some named files together.
+fn united<'a>(files: impl Iterator<Item = (String, &'a str)>) -> Result<Scales> {
+    let (mut all, mut earlier) = (Scales::new(), Vec::<(String, Scales)>::new());
+    for (name, text) in files {
+        let scales = text.parse().with_context(|| format!("{name} has unreadable scales"))?;
+        if let Err(error) = all.unite(&scales) {
+            let differs = |(_, other): &&(_, Scales)| other.clone().unite(&scales).is_err();
+            let other = earlier.iter().find(differs).map_or("the files before it", |it| &it.0);
+            return Err(anyhow!(
+                "{other} and {name} have different scales: {error}\n  \
+                 build one with --save-scales FILE.toml, and the other with --scales FILE.toml"
+            ));
+        }
+        earlier.push((name, scales));
+    }
+    Ok(all)
 }
 
 /// What is valid, but more often left by an editor or a failed export than meant.
@@ -93,14 +167,4 @@ fn doubt(context: &Context) -> Option<&'static str> {
     let Some(last) = context.objects().last() else { return Some("has no objects") };
     let is_blank = context.given_name(last).is_none() && context.object_intent(last).is_empty();
     is_blank.then_some("ends in a blank line; each one counts as an object with no attributes")
-}
-
-/// Takes on the scales of an input that joins others. One name must not stand for two attributes.
-pub fn unite_scales(scales: &mut String, input: &Saved, source: &Source) -> Result<()> {
-    if scales.is_empty() {
-        input.scales().clone_into(scales);
-    }
-    let agree = input.scales().is_empty() || input.scales() == scales;
-    ensure!(agree, "{source} was saved with other scales than the file that it would join");
-    Ok(())
 }

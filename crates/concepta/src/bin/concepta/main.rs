@@ -13,6 +13,8 @@ mod options;
 mod output;
 mod progress;
 mod publish;
+mod reading;
+mod scaling;
 mod summary;
 mod table;
 mod tally;

@@ -99,6 +99,16 @@ pub fn unmatched(name: &str, inputs: impl IntoIterator<Item = (String, usize)>) 
     )
 }
 
+pub fn unknown_column(name: &str, columns: Vec<&str>) -> anyhow::Error {
+    match nearest(name, columns.iter().copied()) {
+        None => {
+            let columns = table::list(columns.iter(), 200);
+            anyhow!("{}; the columns are {columns}", unknown("column", name, None))
+        }
+        nearest => unknown("column", name, nearest),
+    }
+}
+
 fn unknown(noun: &str, name: &str, nearest: Option<String>) -> anyhow::Error {
     let advice = nearest.map(|nearest| format!("; did you mean {nearest}?")).unwrap_or_default();
     anyhow!("no {noun} is named `{}`{advice}", printable(name))

@@ -82,7 +82,7 @@ pub fn objects(context: &Context, objects: &[ObjectId], width: usize) -> String 
 }
 
 /// As many names as fit in the width, and the number left out.
-fn list(mut names: impl ExactSizeIterator<Item: AsRef<str>>, width: usize) -> String {
+pub fn list(mut names: impl ExactSizeIterator<Item: AsRef<str>>, width: usize) -> String {
     let left_out = |count: usize| match count {
         0 => String::new(),
         _ => format!(" +{}", HumanCount(count as u64)),

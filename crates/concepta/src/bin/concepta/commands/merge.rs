@@ -3,7 +3,7 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, ensure};
 use concepta::{Context, Error};
 
-use crate::input::{self, Reading, Source, unite_scales};
+use crate::input::{self, Reading, Source};
 use crate::names;
 use crate::options::{Running, Size};
 use crate::publish::Destination;
@@ -43,10 +43,9 @@ impl Merge {
         let publisher = destination.open(&inputs, &running)?;
         running.show_progress();
 
+        let (read, scales) = timings.read.add(|| reading.read_all(&inputs, None, &running))?;
         let mut union = Union::default();
-        for source in &inputs {
-            let input = timings.read.add(|| reading.read(source, &running))?;
-            unite_scales(&mut union.scales, &input, source)?;
+        for (source, input) in inputs.iter().zip(read) {
             timings.compute.add(|| union.add(source, input.context()))?;
         }
         let miner = size.builder(&running);
@@ -55,14 +54,13 @@ impl Merge {
             [first, second] => format!("{first} and {second}"),
             _ => format!("{} inputs", inputs.len()),
         };
-        publisher.publish(&name, lattice, &union.scales, timings)
+        publisher.publish(&name, lattice, &scales, timings)
     }
 }
 
 #[derive(Default)]
 struct Union<'a> {
     context: Context,
-    scales: String,
     /// Each input so far, with the ids of the objects that it was the first to bring.
     parts: Vec<(&'a Source, Range<usize>)>,
 }

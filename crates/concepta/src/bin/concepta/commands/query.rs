@@ -6,8 +6,8 @@ use crate::answer::Answer;
 use crate::input::{self, Reading, Source};
 use crate::names::{self, object_help};
 use crate::options::Running;
-use crate::progress;
 use crate::timings::Timings;
+use crate::{progress, reading};
 
 /// Show the concept of some attributes or objects, and its neighbours, without building a lattice
 ///
@@ -15,6 +15,7 @@ use crate::timings::Timings;
 /// concepts. If no object has all the attributes, it gives the nearest matches.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg(reading::KEY, |key| key.long("object-column")))]
 pub struct Query {
     #[arg(help = input::HELP)]
     input: Source,

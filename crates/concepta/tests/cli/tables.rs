@@ -1,0 +1,108 @@
+//! Tables, and the scales that go with a saved lattice.
+
+use crate::harness::Folder;
+
+const HIKES: &str = include_str!("../../../../examples/hikes.csv");
+
+fn halves() -> Folder {
+    let lines: Vec<_> = HIKES.split_inclusive('\n').collect();
+    let folder = Folder::with("all.csv", HIKES);
+    folder.write("a.csv", &lines[..7].concat());
+    folder.write("b.csv", &[&lines[..1], &lines[7..]].concat().concat());
+    folder
+}
+
+#[test]
+fn a_note_says_what_became_of_each_column() {
+    let folder = halves();
+    let note = folder.run("build all.csv --scale features=list --scale walked=skip").stderr;
+    for line in ["12 rows, 7 columns", "hike: names the objects", "km: bins:", "walked: skipped"] {
+        assert!(note.contains(line), "{note}");
+    }
+    assert_eq!(folder.run("build all.csv --quiet").stderr, "");
+
+    folder.write("c.csv", "town,doors\nRome,2\nRome,4\nrome,4\nOslo,more\n");
+    let note = folder.run("build c.csv").stderr;
+    assert!(note.contains("c.csv:5 has `more`") && note.contains("`Rome` and `rome`"), "{note}");
+}
+
+#[test]
+fn tables_in_one_command_are_scaled_together() {
+    let folder = halves();
+    folder.run("merge a.csv b.csv --save-scales both.toml -o both.concepta").text();
+    let whole = folder.run("build all.csv --save-scales all.toml --json").sizes();
+    assert_eq!(folder.read("both.toml"), folder.read("all.toml"));
+    assert_eq!(folder.run("build both.concepta --json").sizes(), whole);
+}
+
+#[test]
+fn saved_scales_apply_to_what_is_added_or_merged() {
+    let folder = halves();
+    let options = "--columns region,km --scale km=quantiles:2 --scale walked=month";
+    folder.run(&format!("build a.csv {options} --save-scales a.toml -o a.concepta")).text();
+    let whole = folder.run("build all.csv --scales a.toml --json").sizes();
+    assert_eq!(folder.run("merge b.csv a.concepta --json").sizes(), whole);
+    assert_eq!(folder.run("add a.concepta b.csv --json").sizes(), whole);
+    assert_eq!(folder.run(&format!("add a.concepta b.csv {options} --json")).sizes(), whole);
+
+    folder.run("build b.csv --columns km --scale km=bins:5 -o b.concepta").text();
+    for arguments in [
+        "merge a.concepta b.concepta",
+        "add a.concepta b.concepta",
+        "add a.concepta b.csv --scale km=bins:5",
+    ] {
+        assert!(folder.run(arguments).failure(1).contains("column `km`"), "{arguments}");
+    }
+}
+
+#[test]
+fn different_columns_of_one_table_merge() {
+    let folder = halves();
+    folder.run("build all.csv --columns region -o a.concepta").text();
+    folder.run("build all.csv --columns km -o b.concepta").text();
+    let both = folder.run("build all.csv --columns region,km --json").sizes();
+    assert_eq!(folder.run("merge a.concepta b.concepta --json").sizes(), both);
+    assert_eq!(folder.run("add a.concepta all.csv --columns km --json").sizes(), both);
+}
+
+#[test]
+fn a_key_column_makes_the_objects_on_every_command() {
+    let (folder, options) = (halves(), "--object region --columns dogs --scale km=bins:20 --json");
+    let whole = folder.run(&format!("build all.csv {options}")).sizes();
+    assert_eq!(whole[..2], [3, 4]);
+    assert_eq!(folder.run(&format!("merge a.csv b.csv {options}")).sizes(), whole);
+    assert_eq!(folder.run(&format!("concepts all.csv --count {options}")).json(), whole[2]);
+    assert_eq!(folder.run(&format!("convert all.csv a.cxt {options}")).json()["objects"], 3);
+    folder.run(&format!("build a.csv -o a.concepta {options}")).text();
+    assert_eq!(folder.run("add a.concepta b.csv --json").sizes(), whole);
+    let query = "query all.csv --object-column region --columns dogs --object hills --json";
+    assert_eq!(folder.run(query).json()["support"], 3);
+}
+
+#[test]
+fn a_failure_names_the_way_out() {
+    let folder = halves();
+    folder.write("word.csv", &HIKES.replace("12.6", "far"));
+    folder.write("dates.csv", "k,on\nk,01/02/2024\n");
+    folder.write("marks.csv", "k;n\nk;1.200\n");
+    for (arguments, code, advice) in [
+        ("word.csv", 1, "word.csv:8: column `km` holds `far`"),
+        ("word.csv", 1, "--missing"),
+        ("dates.csv --scale on=month", 1, "--dates"),
+        ("marks.csv", 1, "--decimal"),
+        ("all.csv --columns regoin", 1, "did you mean `region`"),
+        ("all.csv --scales none.toml", 1, "none.toml"),
+        ("all.csv --scale km=bins:5,2", 2, "must rise"),
+        ("all.csv --timezone Mars", 2, "not a time zone"),
+    ] {
+        let message = folder.run(&format!("build {arguments}")).failure(code);
+        assert!(message.contains(advice), "{message}");
+    }
+    for arguments in [
+        "word.csv --missing far",
+        "dates.csv --scale on=month --dates day-first",
+        "marks.csv --decimal comma",
+    ] {
+        folder.run(&format!("build {arguments}")).text();
+    }
+}

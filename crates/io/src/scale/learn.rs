@@ -1,0 +1,246 @@
+//! Choosing the scales that were not given, from the values of whole tables.
+
+use std::fmt;
+
+use foldhash::{HashMap, HashSet};
+
+use super::number::Shown;
+use super::profile::{FEW_NUMBERS, Profile, is_most};
+use super::{Part, Scale, ScaleError, Scales, quantile};
+use crate::escape::{excerpt, printable};
+use crate::table::{Options, Table};
+
+/// The most distinct numbers that each get an attribute by default.
+const MOST_VALUES: usize = 10;
+
+/// A column with no more distinct values than this is never an id or free text.
+const FEW_WORDS: u64 = 20;
+
+/// Fixed scales, and what a user should know of how they were chosen.
+#[derive(Clone, Debug)]
+pub struct Learned {
+    /// The scales that were given, and one for each other column that has a value.
+    pub scales: Scales,
+    /// At most one for a column, with its name.
+    pub remarks: Vec<(String, Remark)>,
+}
+
+/// Something about a column that its scale does not tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remark {
+    /// It is skipped as an id.
+    Id,
+    /// It is skipped as free text.
+    FreeText,
+    /// It is skipped, since nearly every row has its own date or time.
+    Times,
+    /// Two of its values are kept apart, but look like spellings of one.
+    Alike([String; 2]),
+    /// Most of its cells are numbers, but it is read as text.
+    Word {
+        /// The first word.
+        text: String,
+        /// The input that has it.
+        table: String,
+        /// Its line there.
+        line: u64,
+    },
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id => f.write_str("an id"),
+            Self::FreeText => f.write_str("an id or free text"),
+            Self::Times => f.write_str("distinct dates or times"),
+            Self::Alike(values) => {
+                let [first, second] = values.each_ref().map(|value| excerpt(value.as_bytes()));
+                write!(f, "{first} and {second} are two values")
+            }
+            Self::Word { text, table, line } => {
+                let (table, text) = (printable(table), excerpt(text.as_bytes()));
+                write!(f, "mostly numbers, but {table}:{line} has {text}")
+            }
+        }
+    }
+}
+
+/// Completes the scales of the options that the tables were read with.
+///
+/// Columns of one name are taken together, so that all the tables get the same attributes.
+pub fn learn<'a>(
+    tables: impl IntoIterator<Item = &'a Table>,
+    options: &Options,
+) -> Result<Learned, ScaleError> {
+    let tables: Vec<_> = tables.into_iter().collect();
+    let mut profiles = HashMap::<&str, Profile>::default();
+    for (column, profile) in tables.iter().flat_map(|table| table.profiles()) {
+        profiles.entry(column).or_default().absorb(profile);
+    }
+    profiles.values_mut().for_each(Profile::tidy);
+    let learner = Learner { options, profiles };
+
+    let names: HashSet<_> = tables.iter().filter_map(|table| learner.names(table)).collect();
+    let data = |table: &&'a Table| learner.data(table).filter(|column| !names.contains(column));
+    let many_valued: HashSet<_> =
+        tables.iter().filter(|table| !learner.are_marks(data(table))).flat_map(data).collect();
+
+    let mut learned = Learned { scales: options.scales.clone(), remarks: Vec::new() };
+    let mut done = HashSet::default();
+    for column in tables.iter().flat_map(|table| table.columns()).filter(|&name| done.insert(name))
+    {
+        let profile = &learner.profiles[column];
+        let (scale, remark) = match options.scale(column) {
+            Some(_) if options.is_settled(column) => continue,
+            Some(scale) => (fixed(column, scale, profile)?, None),
+            None if names.contains(column) => (Scale::Names, None),
+            None if !options.selects(column) && options.scales.get(column).is_some() => continue,
+            None if !options.selects(column) => (Scale::Skip, None),
+            None if profile.rows == 0 && names.is_empty() => continue,
+            None if !many_valued.contains(column) => (Scale::Cross, None),
+            // Another table may yet show what it holds.
+            None if profile.number_cells + profile.word_cells == 0 => continue,
+            None => match reason_to_skip(column, profile).filter(|_| options.columns.is_none()) {
+                Some(remark) => (Scale::Skip, Some(remark)),
+                None => {
+                    let scale = default(profile);
+                    let alike = profile.alike.clone().filter(|_| scale == Scale::Nominal);
+                    (scale, stray_word(profile).or(alike.map(Remark::Alike)))
+                }
+            },
+        };
+        learned.scales.set(column, scale);
+        learned.remarks.extend(remark.map(|remark| (column.into(), remark)));
+    }
+    let needs_zone = |scale: &Scale| matches!(scale, Scale::Time(parts) if parts != &[Part::Date]);
+    if learned.scales.timezone().is_none() && learned.scales.iter().any(|(_, s)| needs_zone(s)) {
+        learned.scales.set_timezone("UTC")?;
+    }
+    Ok(learned)
+}
+
+struct Learner<'a> {
+    options: &'a Options,
+    profiles: HashMap<&'a str, Profile>,
+}
+
+impl Learner<'_> {
+    /// The columns that can give attributes.
+    fn data<'t>(&self, table: &'t Table) -> impl Iterator<Item = &'t str> {
+        table.columns().filter(|column| match self.options.scale(column) {
+            Some(scale) => !matches!(scale, Scale::Names | Scale::Object | Scale::Skip),
+            None => self.options.selects(column),
+        })
+    }
+
+    fn are_marks<'t>(&self, mut columns: impl Iterator<Item = &'t str>) -> bool {
+        columns.all(|column| !self.profiles[column].has_non_mark)
+    }
+
+    /// The column that names a table's objects, unless the options say which does.
+    fn names<'t>(&self, table: &'t Table) -> Option<&'t str> {
+        let is_given =
+            |column| matches!(self.options.scale(column), Some(Scale::Names | Scale::Object));
+        let first = table.columns().find(|name| name.is_empty()).or(table.columns().next())?;
+        if self.options.scales.get(first).is_some() || table.columns().any(is_given) {
+            return None;
+        }
+        let profile = &self.profiles[first];
+        let is_text = profile.word_cells > 0
+            && !profile.has_list
+            && !profile.is_measured
+            && (is_id(first) || !has_bins(profile));
+        let mut rest = self.data(table).filter(|&column| column != first).peekable();
+        let is_before_crosses = rest.peek().is_some() && self.are_marks(rest);
+        let is_distinct = profile.rows > 0 && is_most(profile.distinct, profile.rows);
+        (first.is_empty() || is_distinct && (is_text || is_before_crosses)).then_some(first)
+    }
+}
+
+/// Whether a column is called `id`, `user_id`, `UserId` or the like.
+pub(crate) fn is_id(column: &str) -> bool {
+    let last = column.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let stem = last.strip_suffix("Id").or_else(|| last.strip_suffix("ID"));
+    last.eq_ignore_ascii_case("id") || stem.is_some_and(|stem| stem.ends_with(char::is_lowercase))
+}
+
+/// Whether it is a column of many numbers, in which a word is a mistake.
+fn has_bins(profile: &Profile) -> bool {
+    profile.is_measured || profile.numbers.len() > MOST_VALUES && profile.is_mostly_numbers()
+}
+
+fn reason_to_skip(column: &str, profile: &Profile) -> Option<Remark> {
+    if profile.distinct <= FEW_WORDS || !is_most(profile.distinct, profile.filled) {
+        None
+    } else if is_id(column) {
+        Some(Remark::Id)
+    } else if has_bins(profile) || profile.word_cells == 0 || profile.has_list {
+        None
+    } else if profile.has_non_time {
+        stray_word(profile).or(Some(Remark::FreeText))
+    } else {
+        Some(Remark::Times)
+    }
+}
+
+fn stray_word(profile: &Profile) -> Option<Remark> {
+    let is_stray = !has_bins(profile) && profile.number_cells > profile.word_cells;
+    let word = profile.first_word.clone().filter(|_| is_stray)?;
+    Some(Remark::Word { text: word.text, table: word.table, line: word.line })
+}
+
+fn default(profile: &Profile) -> Scale {
+    match profile.truth {
+        _ if has_bins(profile) => quantiles(profile, 4),
+        _ if profile.has_list => Scale::List(None),
+        _ if profile.word_cells == 0 => Scale::Numbers,
+        Some([yes, no]) if !profile.has_non_mark => Scale::Boolean(yes.into(), no.into()),
+        _ if !profile.has_non_time && !profile.has_time_of_day => Scale::Time(vec![Part::Date]),
+        _ => Scale::Nominal,
+    }
+}
+
+fn quantiles(profile: &Profile, bins: u32) -> Scale {
+    match quantile::limits(&profile.numbers, bins) {
+        limits if limits.is_empty() => Scale::Numbers,
+        limits => Scale::Bins(limits),
+    }
+}
+
+/// A given scale, with what it leaves open filled in.
+fn fixed(column: &str, scale: &Scale, profile: &Profile) -> Result<Scale, ScaleError> {
+    let unsuited = |reason: String| ScaleError::Unsuited {
+        column: column.into(),
+        scale: scale.clone(),
+        reason: printable(&reason).into(),
+    };
+    let levels = || match &profile.first_word {
+        Some(word) if profile.numbers.is_empty() => Err(unsuited(format!(
+            "words have no order of their own; list them, as in {scale}:{},…",
+            word.text
+        ))),
+        _ if profile.numbers.len() > FEW_NUMBERS => Err(unsuited(format!(
+            "it has over {FEW_NUMBERS} values; give limits, as in {scale}:32,50"
+        ))),
+        _ => Ok(profile.numbers.iter().map(|&(value, _)| Shown(value).to_string()).collect()),
+    };
+    let is_numbers = profile.word_cells == 0 && profile.number_cells > 0;
+    Ok(match scale {
+        _ if profile.number_cells + profile.word_cells == 0 => scale.clone(),
+        &Scale::Quantiles(bins) => quantiles(profile, bins),
+        Scale::Ordinal(_) if !scale.is_fixed() => Scale::Ordinal(levels()?),
+        Scale::Interordinal(_) if !scale.is_fixed() => Scale::Interordinal(levels()?),
+        Scale::Nominal if is_numbers => Scale::Numbers,
+        Scale::Dichotomic(None) => match profile.truth {
+            Some([yes, no]) if !profile.has_non_mark => Scale::Boolean(yes.into(), no.into()),
+            _ if is_numbers && profile.numbers.len() <= 2 => Scale::Numbers,
+            _ if profile.examples.len() <= 2 => Scale::Nominal,
+            _ => Err(unsuited(format!(
+                "it has more than two values; say which to tell from the rest, as in {scale}:{}",
+                profile.examples[0]
+            )))?,
+        },
+        _ => scale.clone(),
+    })
+}

@@ -1,0 +1,137 @@
+//! Fixed scales applied to one record at a time.
+
+use concepta_core::AttributeId;
+
+use super::dictionary::Dictionary;
+use super::rule::{Label, Rule};
+use super::{CellError, Notation, Scale, ScaleError, Scales, cell};
+use crate::Cause;
+use crate::table::{Cell, Record};
+
+/// The most distinct cells of a column whose meaning is remembered.
+const REMEMBERED: usize = 1 << 16;
+
+/// Turns records into attributes, by scales that are already fixed.
+///
+/// Only a new value allocates, and memory follows the attributes that have been made.
+///
+/// ```
+/// use concepta_core::Context;
+/// use concepta_io::scale::{Notation, Scaler};
+/// use concepta_io::table::Record;
+///
+/// let scales = "[columns]\ntemp = 'bins:32,50'".parse()?;
+/// let mut scaler = Scaler::new(scales, Notation::default())?;
+/// let (header, record) = (["temp", "sky"], Record::from_iter(["40", "fog"]));
+/// let (mut context, mut row) = (Context::new(), Vec::new());
+/// scaler.scale(&header, &record, |name| context.add_attribute(name), &mut row)?;
+/// assert!(row.iter().map(|&id| context.attribute_name(id)).eq(["32<=temp<50", "sky=fog"]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Scaler {
+    scales: Scales,
+    notation: Notation,
+    others: Scale,
+    columns: Vec<Column>,
+    /// The labels of the record in hand, column after column.
+    labels: Vec<Label>,
+}
+
+struct Column {
+    /// `None` if it gives no attributes.
+    rule: Option<Rule>,
+    /// Where in `remembered` the labels of a cell are.
+    known: Option<Dictionary<(u32, u32)>>,
+    remembered: Vec<Label>,
+    /// Where its labels end among those of the record in hand.
+    end: usize,
+}
+
+impl Scaler {
+    /// A scaler for which a column without a scale is nominal, or a list if it holds one.
+    ///
+    /// # Errors
+    /// If a scale [is not fixed](Scale::is_fixed).
+    pub fn new(scales: Scales, notation: Notation) -> Result<Self, ScaleError> {
+        if let Some((column, scale)) = scales.iter().find(|(_, scale)| !scale.is_fixed()) {
+            let reason = "that has to be learned from a whole table; give its limits".into();
+            return Err(ScaleError::Unsuited {
+                column: column.into(),
+                scale: scale.clone(),
+                reason,
+            });
+        }
+        // A list that only typed sources can make leaves any other cell whole.
+        let others = Scale::List(Some(char::from(cell::ITEM).into()));
+        Ok(Self { scales, notation, others, columns: Vec::new(), labels: Vec::new() })
+    }
+
+    /// Skips the columns that have no scale.
+    #[must_use]
+    pub fn skip_others(self) -> Self {
+        Self { others: Scale::Skip, ..self }
+    }
+
+    /// Replaces `row` with the record's attributes, which can be in any order and can repeat.
+    ///
+    /// The header may grow from call to call, but not change otherwise. `intern` gives the id of an
+    /// attribute by its name, and is called once for each, when a record first has it.
+    ///
+    /// # Errors
+    /// If the record is not as long as the header, or has a cell that its scale cannot take. Then
+    /// no attribute is made, and the scaler is ready for the next record.
+    pub fn scale(
+        &mut self,
+        header: &[impl AsRef<str>],
+        record: &Record,
+        mut intern: impl FnMut(&str) -> AttributeId,
+        row: &mut Vec<AttributeId>,
+    ) -> Result<(), Cause> {
+        row.clear();
+        record.check_len(header.len())?;
+        for name in header.iter().skip(self.columns.len()) {
+            self.add_column(name.as_ref());
+        }
+        self.labels.clear();
+        for (column, cell) in self.columns.iter_mut().zip(record.cells()) {
+            column.apply(cell, &mut self.labels)?;
+            column.end = self.labels.len();
+        }
+        for column in self.columns.iter_mut().take(header.len()) {
+            if let Some(rule) = &mut column.rule {
+                let labels = &self.labels[row.len()..column.end];
+                row.extend(labels.iter().map(|&label| rule.id(label, &mut intern)));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_column(&mut self, name: &str) {
+        let rule = match self.scales.get(name).unwrap_or(&self.others) {
+            Scale::Names | Scale::Object | Scale::Skip => None,
+            scale => Some(Rule::new(name, scale, &self.scales, self.notation)),
+        };
+        let known = rule.as_ref().filter(|rule| !rule.is_direct()).map(|_| Dictionary::default());
+        self.columns.push(Column { rule, known, remembered: Vec::new(), end: 0 });
+    }
+}
+
+impl Column {
+    #[inline]
+    fn apply(&mut self, cell: Cell, out: &mut Vec<Label>) -> Result<(), CellError> {
+        let Some(rule) = &mut self.rule else { return Ok(()) };
+        let Some(known) = &mut self.known else { return rule.apply(cell.bytes(), out) };
+        if let Some((start, end)) = known.get(cell) {
+            self.remembered[start as usize..end as usize].iter().for_each(|&label| out.push(label));
+            return Ok(());
+        }
+        let first = out.len();
+        rule.apply(cell.bytes(), out)?;
+        if known.len() < REMEMBERED && self.remembered.len() < REMEMBERED * 16 {
+            let start = self.remembered.len() as u32;
+            self.remembered.extend(&out[first..]);
+            known.insert(cell, (start, self.remembered.len() as u32));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,299 @@
+//! One column while its table is read: how its cells are kept, and what is learned of them.
+//!
+//! It starts as codes for its distinct cells. If those grow many, the later cells are kept as
+//! numbers, or as text, so that memory does not follow the rows.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::gather::{BLOCK_ROWS, LineNumbers};
+use super::spool::Cells;
+use super::{Cell, Options, header};
+use crate::scale::dictionary::Dictionary;
+use crate::scale::profile::{Evidence, FEW_NUMBERS, Profile, Word};
+use crate::scale::{Notation, Scale, cell, is_id, number};
+
+const MOST_CODES: usize = u16::MAX as usize - BLOCK_ROWS;
+
+/// The most numbers that quantiles are taken from. With half as many, a quartile is off by a
+/// quarter of a percent of the rows, as a standard deviation.
+const SAMPLE: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Keep {
+    Nothing,
+    Codes,
+    Numbers,
+    /// Numbers that may turn out to be names or ids.
+    NumbersAndText,
+    Text,
+}
+
+/// A distinct cell.
+pub(super) struct Value {
+    pub bytes: Box<[u8]>,
+    pub first_row: u64,
+}
+
+pub(super) struct Column {
+    keep: Keep,
+    codes: Dictionary<u16>,
+    /// The cells of the block in hand.
+    pub cells: Cells,
+    pub name: String,
+    index: usize,
+    scale: Option<Scale>,
+    pub is_selected: bool,
+    missing: Vec<String>,
+    /// By their codes.
+    pub values: Vec<Value>,
+    counts: Vec<u64>,
+    /// The number of values at which it is next considered for another way of keeping.
+    due: usize,
+    pub evidence: Evidence,
+    /// The values that the evidence covers, and the first of them whose decimal mark is unclear.
+    weighed: (usize, Option<usize>),
+    pub notation: Notation,
+    /// Empty until the column is finished.
+    pub profile: Profile,
+    /// The first word among the cells that are kept as numbers.
+    pub stray: Option<Value>,
+    sample: Sample,
+    /// Of the cells that are kept as text, to count the distinct ones.
+    hashes: Vec<u64>,
+}
+
+impl Column {
+    pub fn new(name: &str, index: usize, options: &Options) -> Self {
+        let (scale, is_selected) = (options.scale(name), options.selects(name));
+        let is_needed = match scale {
+            Some(scale) => *scale != Scale::Skip,
+            None => is_selected || index == 0 || name.is_empty(),
+        };
+        Self {
+            keep: if is_needed { Keep::Codes } else { Keep::Nothing },
+            codes: Dictionary::default(),
+            cells: Cells::default(),
+            name: name.into(),
+            index,
+            scale: scale.cloned(),
+            is_selected,
+            missing: options.scales.missing().into(),
+            values: Vec::new(),
+            counts: Vec::new(),
+            due: FEW_NUMBERS,
+            evidence: Evidence::default(),
+            weighed: (0, None),
+            notation: options.notation,
+            profile: Profile::default(),
+            stray: None,
+            sample: Sample::default(),
+            hashes: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, cell: Cell, row: u64) {
+        match self.keep {
+            Keep::Codes => {
+                let code = self.codes.get(cell).unwrap_or_else(|| self.add_value(cell, row));
+                self.cells.codes.push(code);
+            }
+            Keep::Numbers => self.add_number(cell.bytes(), row),
+            Keep::NumbersAndText => {
+                self.add_number(cell.bytes(), row);
+                self.add_text(cell.bytes());
+            }
+            Keep::Text => self.add_text(cell.bytes()),
+            Keep::Nothing => {}
+        }
+    }
+
+    #[cold]
+    fn add_value(&mut self, cell: Cell, row: u64) -> u16 {
+        let code = self.values.len() as u16;
+        self.codes.insert(cell, code);
+        self.values.push(Value { bytes: cell.bytes().into(), first_row: row });
+        self.counts.push(0);
+        code
+    }
+
+    #[inline(always)]
+    fn add_number(&mut self, cell: &[u8], row: u64) {
+        let decimal = self.notation.decimal.unwrap_or_default();
+        let quick = self.missing.is_empty().then(|| number::parse(cell, decimal)).flatten();
+        let number = quick.unwrap_or_else(|| self.number_with_care(cell, row));
+        self.cells.numbers.push(number);
+    }
+
+    fn number_with_care(&mut self, cell: &[u8], row: u64) -> f64 {
+        let decimal = self.notation.decimal.unwrap_or_default();
+        let number = match cell::value(cell, &self.missing) {
+            Ok(value) => value
+                .filter(|value| !cell::is_null(value))
+                .map_or(Some(f64::NAN), |value| number::parse(value.as_bytes(), decimal)),
+            Err(_) => None,
+        };
+        number.unwrap_or_else(|| {
+            self.stray.get_or_insert_with(|| Value { bytes: cell.into(), first_row: row });
+            f64::NAN
+        })
+    }
+
+    fn add_text(&mut self, cell: &[u8]) {
+        self.cells.push_text(cell);
+        let text = cell.trim_ascii();
+        let is_missing = || self.missing.iter().any(|word| word.as_bytes() == text);
+        if self.scale.is_none() && !text.is_empty() && !is_missing() {
+            self.hashes.push(xxh3_64(text));
+        }
+    }
+
+    /// Counts the cells of the block in hand, and lets them go.
+    pub fn end_block(&mut self) {
+        self.cells.codes.iter().for_each(|&code| self.counts[usize::from(code)] += 1);
+        self.sample.add(&self.cells.numbers);
+        self.cells.clear();
+    }
+
+    pub fn is_coded(&self) -> bool {
+        self.keep == Keep::Codes
+    }
+
+    /// Whether it has so many codes that [`Self::outgrow_codes`] has to be called.
+    pub fn is_due(&self) -> bool {
+        self.is_coded() && self.values.len() > self.due
+    }
+
+    /// Whether nothing in it so far rules out a cross table.
+    pub fn may_be_crosses(&self) -> bool {
+        let is_marks = || self.texts().all(|(_, text)| cell::mark(&text).is_some());
+        self.keep == Keep::Nothing || self.is_coded() && is_marks()
+    }
+
+    /// Whether it is only there because rows end in a delimiter.
+    pub fn is_padding(&self) -> bool {
+        self.profile.filled == 0 && self.name == header::unnamed(self.index)
+    }
+
+    /// Goes over to numbers if that is what it holds, and to text if the codes are running out.
+    pub fn outgrow_codes(&mut self, is_before_crosses: bool) {
+        let is_numbers = match &self.scale {
+            Some(scale) => scale.is_quantitative(),
+            None => !self.name.is_empty() && self.coded_profile().0.is_mostly_numbers(),
+        };
+        let may_be_names = self.index == 0 && is_before_crosses || is_id(&self.name);
+        if is_numbers && self.scale.is_none() && may_be_names {
+            self.keep = Keep::NumbersAndText;
+        } else if is_numbers {
+            self.keep = Keep::Numbers;
+        } else if self.values.len() > MOST_CODES {
+            self.keep = Keep::Text;
+        } else {
+            return self.due = MOST_CODES;
+        }
+        self.codes = Dictionary::default();
+    }
+
+    /// The values that are not missing, with their codes. One that is not text is found in scaling.
+    fn texts(&self) -> impl Iterator<Item = (usize, std::borrow::Cow<'_, str>)> {
+        self.values.iter().enumerate().filter_map(|(code, value)| {
+            let text = cell::value(&value.bytes, &self.missing);
+            Some((code, text.unwrap_or_else(|_| Some(String::from_utf8_lossy(&value.bytes)))?))
+        })
+    }
+
+    /// Brings the evidence up to date.
+    pub fn weigh(&mut self) {
+        let (done, ambiguous) = &mut self.weighed;
+        for (code, value) in self.values.iter().enumerate().skip(*done) {
+            if let Ok(Some(text)) = cell::value(&value.bytes, &self.missing)
+                && self.evidence.count(&text)
+            {
+                ambiguous.get_or_insert(code);
+            }
+        }
+        *done = self.values.len();
+    }
+
+    /// A cell whose value hangs on the decimal mark, with its row, if the column's numbers matter.
+    pub fn ambiguous_number(&self) -> Option<(&[u8], u64)> {
+        let value = &self.values[self.weighed.1?];
+        let matters = match &self.scale {
+            Some(scale) => scale.is_quantitative() || *scale == Scale::Numbers,
+            None => {
+                self.is_selected
+                    && !self.name.is_empty()
+                    && self.coded_profile().0.is_mostly_numbers()
+            }
+        };
+        matters.then_some((&value.bytes, value.first_row))
+    }
+
+    /// The profile of the cells that are coded, and the code of the first word.
+    fn coded_profile(&self) -> (Profile, Option<usize>) {
+        let (mut profile, mut word) = (Profile::default(), None);
+        for (code, text) in self.texts() {
+            if profile.count(&text, self.counts[code], self.notation) {
+                word.get_or_insert(code);
+            }
+        }
+        (profile, word)
+    }
+
+    /// Completes the profile.
+    pub fn finish(&mut self, rows: u64, table: &str, lines: &LineNumbers) {
+        let (mut profile, word) = self.coded_profile();
+        let word = word.map(|code| &self.values[code]).or(self.stray.as_ref());
+        profile.first_word = word.map(|word| Word {
+            text: String::from_utf8_lossy(word.bytes.trim_ascii()).into(),
+            table: table.into(),
+            line: lines.of(word.first_row),
+        });
+        profile.alike = cell::alike(self.texts().take(FEW_NUMBERS).map(|(_, text)| text));
+        profile.rows = rows;
+        profile.is_measured = matches!(self.keep, Keep::Numbers | Keep::NumbersAndText);
+        profile.number_cells += self.sample.count;
+        profile.numbers.extend(std::mem::take(&mut self.sample).weighted());
+
+        let mut hashes = std::mem::take(&mut self.hashes);
+        profile.filled = match self.keep {
+            Keep::Numbers => profile.number_cells + profile.word_cells,
+            _ => profile.filled + hashes.len() as u64,
+        };
+        hashes.extend(self.texts().map(|(_, text)| xxh3_64(text.as_bytes())));
+        hashes.sort_unstable();
+        profile.distinct = hashes.chunk_by(|a, b| a == b).count() as u64;
+        self.profile = profile;
+        self.codes = Dictionary::default();
+    }
+}
+
+/// One in `2^level` of some numbers, chosen by a hash of their place, so the same on every run.
+#[derive(Default)]
+struct Sample {
+    /// Each number with its hash.
+    kept: Vec<(f64, u32)>,
+    level: u32,
+    count: u64,
+}
+
+impl Sample {
+    fn add(&mut self, numbers: &[f64]) {
+        for &number in numbers.iter().filter(|number| !number.is_nan()) {
+            self.count += 1;
+            // Steps of the golden ratio are spread evenly, also over every k-th place.
+            let hash = (self.count.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+            if hash.leading_zeros() >= self.level {
+                self.kept.push((number, hash));
+            }
+        }
+        while self.kept.len() > SAMPLE {
+            self.level += 1;
+            self.kept.retain(|(_, hash)| hash.leading_zeros() >= self.level);
+        }
+    }
+
+    fn weighted(self) -> impl Iterator<Item = (f64, u64)> {
+        self.kept.into_iter().map(move |(number, _)| (number, 1 << self.level))
+    }
+}

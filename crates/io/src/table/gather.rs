@@ -1,0 +1,176 @@
+//! The one pass over a table's records.
+
+use foldhash::HashSet;
+
+use super::column::Column;
+use super::{Note, Options, Record, Source, Spool, Table};
+use crate::escape::excerpt;
+use crate::read::Fault;
+use crate::scale::profile::Evidence;
+use crate::scale::{CellFault, Decimal, Scale};
+use crate::{Cause, limits};
+
+/// The most rows in a block. Codes have room for a block of new values past their own limit.
+pub(super) const BLOCK_ROWS: usize = 4096;
+
+/// A block ends once it has this much text, so that it stays in the processor's cache.
+const BLOCK_BYTES: usize = 256 << 10;
+
+/// The line of each row, as the rows at which lines and rows fall out of step.
+#[derive(Default)]
+pub(super) struct LineNumbers(Vec<(u64, u64)>);
+
+impl LineNumbers {
+    #[inline]
+    fn add(&mut self, row: u64, line: u64) {
+        if self.0.last().is_none_or(|&(first, at)| at + (row - first) != line) {
+            self.0.push((row, line));
+        }
+    }
+
+    pub fn of(&self, row: u64) -> u64 {
+        let (first, line) = self.0[self.0.partition_point(|&(first, _)| first <= row) - 1];
+        line + (row - first)
+    }
+}
+
+/// Reads all records. The delimiter of a text file hints at its decimal mark.
+pub(super) fn table(
+    name: String,
+    mut source: impl Source,
+    options: &Options,
+    delimiter: Option<u8>,
+) -> Result<Table, Fault> {
+    let (columns, lines, spool, notes) =
+        (Vec::new(), LineNumbers::default(), Spool::new(), Vec::new());
+    let table = Table { name, hash: 0, columns, rows: 0, lines, spool, notes };
+    let mut pass = Pass { table, options, delimiter, names: HashSet::default(), rows: 0, bytes: 0 };
+    let (mut record, mut last) = (Record::new(), Record::new());
+    pass.add_columns(source.header())?;
+    while source.read(&mut record)? {
+        if record.len() > pass.table.columns.len() {
+            pass.end_block()?;
+            pass.add_columns(source.header())?;
+        }
+        pass.add(&record)?;
+        std::mem::swap(&mut record, &mut last);
+    }
+    pass.end_block()?;
+    pass.table.notes = source.notes();
+    pass.table.notes.extend(is_total(&last).then_some(Note::Total { line: last.line }));
+    pass.finish()
+}
+
+fn is_total(row: &Record) -> bool {
+    let first =
+        row.iter().map(<[u8]>::trim_ascii).find(|cell| !cell.is_empty()).unwrap_or_default();
+    let label = first.strip_suffix(b":").unwrap_or(first);
+    ["total", "totals", "grand total", "sum"]
+        .iter()
+        .any(|word| label.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+struct Pass<'a> {
+    table: Table,
+    options: &'a Options,
+    delimiter: Option<u8>,
+    names: HashSet<String>,
+    /// The size of the block in hand.
+    rows: usize,
+    bytes: usize,
+}
+
+impl Pass<'_> {
+    fn add_columns(&mut self, header: &[String]) -> Result<(), Cause> {
+        if header.len() > limits::COLUMNS {
+            return Err(Cause::MANY_COLUMNS);
+        }
+        for (index, name) in header.iter().enumerate().skip(self.table.columns.len()) {
+            let name = self.options.spelling(name, header);
+            let is_used =
+                self.options.selects(name) && self.options.scale(name) != Some(&Scale::Skip);
+            if !self.names.insert(name.into()) && is_used {
+                let found = format!("{} twice; rename one of the two", excerpt(name.as_bytes()));
+                return Err(Cause::Malformed { expected: "distinct column names".into(), found });
+            }
+            self.table.columns.push(Column::new(name, index, self.options));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add(&mut self, record: &Record) -> Result<(), Fault> {
+        let table = &mut self.table;
+        for (column, cell) in table.columns.iter_mut().zip(record.cells()) {
+            column.add(cell, table.rows);
+        }
+        table.lines.add(table.rows, record.line);
+        table.rows += 1;
+        self.rows += 1;
+        self.bytes += record.size();
+        // A wide table needs some rows in a block, or its columns' lengths would outweigh them.
+        let is_full = self.bytes >= BLOCK_BYTES.max(table.columns.len() * 256);
+        if is_full || self.rows == BLOCK_ROWS { self.end_block() } else { Ok(()) }
+    }
+
+    fn end_block(&mut self) -> Result<(), Fault> {
+        let table = &mut self.table;
+        if table.rows > limits::OBJECTS as u64 {
+            return Err(Cause::MANY_OBJECTS.into());
+        }
+        table.spool.write(self.rows, table.columns.iter().map(|column| &column.cells))?;
+        (self.rows, self.bytes) = (0, 0);
+        table.columns.iter_mut().for_each(Column::end_block);
+        for index in 0..table.columns.len() {
+            if self.table.columns[index].is_due() {
+                self.interpret(Some(index))?;
+                let columns = &mut self.table.columns;
+                let are_crosses = columns[1..].iter().all(Column::may_be_crosses);
+                columns[index].outgrow_codes(are_crosses);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fixes the notation of one column or of all: as given, or as the column shows, or the table.
+    fn interpret(&mut self, only: Option<usize>) -> Result<(), Fault> {
+        let Table { columns, lines, .. } = &mut self.table;
+        let mut all = Evidence::default();
+        for column in columns.iter_mut() {
+            column.weigh();
+            all.absorb(&column.evidence);
+        }
+        let range = only.map_or(0..columns.len(), |index| index..index + 1);
+        for column in columns[range].iter_mut().filter(|column| column.is_coded()) {
+            let sources = [self.options.notation, column.evidence.notation(), all.notation()];
+            column.notation.dates = sources.iter().find_map(|notation| notation.dates);
+            column.notation.decimal = sources.iter().find_map(|notation| notation.decimal);
+            if column.notation.decimal.is_none()
+                && let Some((cell, row)) = column.ambiguous_number()
+                && is_in_doubt(cell, self.delimiter)
+            {
+                let error = CellFault::DecimalMark.of(&column.name, cell);
+                return Err(Cause::from(error).at(lines.of(row)));
+            }
+            column.notation.decimal.get_or_insert(Decimal::Point);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Table, Fault> {
+        self.interpret(None)?;
+        let Table { name, columns, rows, lines, .. } = &mut self.table;
+        columns.iter_mut().for_each(|column| column.finish(*rows, name, lines));
+        Ok(self.table)
+    }
+}
+
+/// Whether a decimal point is too bold a guess for `1.234` or `1,234`. It is what goes with commas
+/// between cells, while semicolons there often make way for a decimal comma.
+fn is_in_doubt(number: &[u8], delimiter: Option<u8>) -> bool {
+    match delimiter {
+        Some(b',') => false,
+        Some(b';') => true,
+        _ => number.contains(&b','),
+    }
+}

@@ -1,0 +1,125 @@
+//! Tables: CSV, TSV, xlsx, Parquet and JSON Lines, read as records and kept for scaling.
+//!
+//! Scales depend on all of a column's values, and an input can be read only once. So a [`Table`]
+//! interprets each distinct cell once, keeps the rows as small codes and numbers, in a temporary
+//! file if there are many, and replays them when the scales are known.
+//!
+//! [`CsvParser`] and [`JsonParser`] make single [`Record`]s, for input that never ends.
+
+mod column;
+mod context;
+mod csv;
+mod delimited;
+mod gather;
+mod header;
+mod jsonl;
+mod lists;
+mod note;
+mod options;
+mod parquet;
+mod record;
+mod spool;
+mod xlsx;
+
+use crate::read::{Fault, Lines};
+use crate::scale::profile::Profile;
+use crate::{Format, Input};
+use column::Column;
+pub use csv::{CsvParser, Taken};
+use delimited::Delimited;
+use header::Headed;
+pub use jsonl::JsonParser;
+pub(crate) use lists::{baskets, pairs};
+pub use note::Note;
+pub use options::Options;
+pub(crate) use record::Cell;
+pub use record::Record;
+use spool::Spool;
+
+/// Rows of cells from the top of a file down, before anything is known of a header.
+trait Rows {
+    /// Reads the next row, and tells whether there was one.
+    fn read(&mut self, record: &mut Record) -> Result<bool, Fault>;
+}
+
+/// Records under named columns. Every format of tables comes down to this.
+trait Source: Rows {
+    /// The names of the columns so far. Each record is as long as the header is after reading it.
+    fn header(&self) -> &[String];
+
+    /// What was passed over on the way.
+    fn notes(&self) -> Vec<Note> {
+        Vec::new()
+    }
+}
+
+/// A table that has been read, but not scaled.
+///
+/// It takes the memory of its columns' distinct cells, of which it holds at most 65,536 each, and 8
+/// bytes a row for a column of names or free text. Its rows take up to 16 MiB, and past that go to
+/// the temporary folder, at 1 or 2 bytes a cell, 8 for one of many numbers, or else its text.
+pub struct Table {
+    name: String,
+    hash: u64,
+    columns: Vec<Column>,
+    rows: u64,
+    lines: gather::LineNumbers,
+    spool: Spool,
+    notes: Vec<Note>,
+}
+
+impl Table {
+    pub(crate) fn read(
+        format: Format,
+        input: &mut Input,
+        options: &Options,
+    ) -> Result<Self, Fault> {
+        let name = input.name().to_owned();
+        let mut table = match format {
+            Format::Xlsx => {
+                let (sheet, note) = xlsx::Sheet::open(&input.whole()?, options)?;
+                let mut table = gather::table(name, Headed::new(sheet, options)?, options, None)?;
+                table.notes.extend(note);
+                table
+            }
+            Format::Parquet => {
+                gather::table(name, parquet::File::open(input.whole()?)?, options, None)?
+            }
+            Format::JsonLines => {
+                gather::table(name, jsonl::File::new(Lines::new(input.text())), options, None)?
+            }
+            _ => {
+                let rows = Delimited::open(input, format, options)?;
+                let delimiter = Some(rows.delimiter());
+                gather::table(name, Headed::new(rows, options)?, options, delimiter)?
+            }
+        };
+        table.hash = input.hash();
+        Ok(table)
+    }
+
+    /// The name of its input.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of its records.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// The names of its columns. That of a column of names can be empty.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.profiles().map(|(name, _)| name)
+    }
+
+    /// What was passed over, or is doubtful, in reading it.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    pub(crate) fn profiles(&self) -> impl Iterator<Item = (&str, &Profile)> {
+        let present = self.columns.iter().filter(|column| !column.is_padding());
+        present.map(|column| (column.name.as_str(), &column.profile))
+    }
+}
