@@ -7,7 +7,7 @@ use crate::harness::{Folder, INSTRUMENTS, cxt, scattered};
 #[test]
 fn a_context_survives_a_chain_of_formats() {
     let folder = Folder::saved("a.cxt", INSTRUMENTS);
-    for step in ["a.concepta b.json", "b.json d.cxt"] {
+    for step in ["a.concepta b.json", "b.json c.csv", "c.csv d.cxt"] {
         folder.run(&format!("convert {step}")).text();
     }
     assert_eq!(folder.export("d.cxt"), folder.export("a.cxt"));

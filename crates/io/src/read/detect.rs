@@ -48,7 +48,8 @@ fn by_signature(text: &[u8], lines: &[&[u8]], named: Option<Format>) -> Option<F
     } else if json::is_start(text) {
         // A record can be broken, or longer than the sample.
         let is_cut = named == Some(Format::JsonLines) && first.len() > 1 && !first.ends_with(b"}");
-        Some(if is_cut || json::is_record(first) { Format::JsonLines } else { Format::Json })
+        let is_record = json::is_record(first, lines.len() > 1);
+        Some(if is_cut || is_record { Format::JsonLines } else { Format::Json })
     } else {
         None
     }

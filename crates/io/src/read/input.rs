@@ -1,5 +1,6 @@
 //! What happens to an input's bytes before any parser sees them.
 
+use std::cell::OnceCell;
 use std::io::{self, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -18,7 +19,8 @@ pub struct Input<'a> {
     name: String,
     bytes: Ahead<Box<dyn Read + 'a>>,
     was_compressed: bool,
-    encoding: &'static Encoding,
+    /// Detected when first needed, since that is slow on the bytes of a binary file.
+    encoding: OnceCell<&'static Encoding>,
     hasher: Xxh3Default,
 }
 
@@ -31,9 +33,7 @@ impl<'a> Input<'a> {
     fn start_reading(name: &str, bytes: impl Read + 'a) -> Result<Self, Fault> {
         let (bytes, was_compressed) = compression::removed(bytes)?;
         let bytes = Ahead::new(bytes, SAMPLE_BYTES)?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes.start(), bytes.is_whole());
-        let encoding = detector.guess(None, Utf8Detection::Allow);
+        let encoding = OnceCell::new();
         Ok(Self { name: name.into(), bytes, was_compressed, encoding, hasher: Xxh3Default::new() })
     }
 
@@ -52,17 +52,25 @@ impl<'a> Input<'a> {
         self.was_compressed
     }
 
+    fn encoding(&self) -> &'static Encoding {
+        self.encoding.get_or_init(|| {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(self.start(), self.bytes.is_whole());
+            detector.guess(None, Utf8Detection::Allow)
+        })
+    }
+
     /// The [start](Self::start) as UTF-8. It can end inside a line.
     pub(crate) fn text_start(&self) -> io::Result<Vec<u8>> {
         let mut text = Vec::new();
-        decoded(self.start(), self.encoding).read_to_end(&mut text)?;
+        decoded(self.start(), self.encoding()).read_to_end(&mut text)?;
         Ok(text)
     }
 
     /// The input as UTF-8, without a byte-order mark. What is UTF-8 already passes unchecked, so
     /// that a parser can report a bad byte with its line, where a decoder would replace it.
     pub(crate) fn text(&mut self) -> impl Read {
-        let encoding = self.encoding;
+        let encoding = self.encoding();
         decoded(self, encoding)
     }
 

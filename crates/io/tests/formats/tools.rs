@@ -71,6 +71,12 @@ fn json_names_need_not_be_strings_and_a_context_may_be_wrapped() {
 }
 
 #[test]
+fn lines_of_json_are_a_table_whatever_their_keys() {
+    let text = "{\"attributes\":\"a\",\"context\":\"b\"}\n".repeat(2);
+    assert_eq!(read("-", text).object_count(), 2);
+}
+
+#[test]
 fn errors_have_a_name_a_place_and_a_cause() {
     for (text, from, to, message) in [
         (SLF, "0 0 1", "0 1", "a:13: expected 3 cells in the row of `Aal`, found 2"),

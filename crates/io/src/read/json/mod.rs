@@ -28,12 +28,12 @@ pub(super) fn is_start(text: &[u8]) -> bool {
 }
 
 /// Whether a line of JSON is the row of a table, and not a whole context or the start of one.
-pub(super) fn is_record(line: &[u8]) -> bool {
+pub(super) fn is_record(line: &[u8], is_followed: bool) -> bool {
     serde_json::from_slice::<HashMap<String, IgnoredAny>>(line).is_ok_and(|record| {
         let has = |key| record.contains_key(key);
         let has_names = has("attributes") || has("properties") || has("lattice");
         let has_rows = ["context", "incidence", "adjacency-list", "concepts"].into_iter().any(has);
-        !(has_names && has_rows || record.len() == 1 && has("context"))
+        is_followed || !(has_names && has_rows || record.len() == 1 && has("context"))
     })
 }
 
