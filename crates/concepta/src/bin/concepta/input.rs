@@ -18,7 +18,7 @@ pub use crate::reading::Reading;
 use crate::{progress, scaling};
 
 pub const HELP: &str =
-    "A Burmeister (.cxt), FIMI (.dat) or .concepta file, or - for standard input";
+    "A table, a context from an FCA tool or a .concepta file, or - for standard input";
 
 /// A file or standard input. It prints as its name.
 #[derive(Clone)]
