@@ -19,6 +19,13 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
+
+    /// AMD's processors before Zen 3 (family 0x19) emulate `pext` at up to hundreds of cycles a word.
+    pub fn is_slow(self) -> bool {
+        let signature = __cpuid(1).eax;
+        let is_amd = __cpuid(0).ebx == u32::from_le_bytes(*b"Auth");
+        is_amd && (signature >> 8 & 0xf) + (signature >> 20 & 0xff) < 0x19
+    }
 }
 
 /// For each choice among four words, the 32-bit halves that bring the chosen ones to the front.

@@ -15,6 +15,7 @@ mod portable;
 mod tests;
 
 use std::mem::MaybeUninit;
+use std::sync::OnceLock;
 
 pub(crate) use portable::Portable;
 #[cfg(target_arch = "x86_64")]
@@ -142,7 +143,14 @@ impl AnyKernel {
     }
 
     pub fn fastest() -> Self {
-        Self::available().next().unwrap_or(Self::Portable(Portable))
+        static FASTEST: OnceLock<AnyKernel> = OnceLock::new();
+        let is_quick = |kernel: &Self| match kernel {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(kernel) => !kernel.is_slow(),
+            _ => true,
+        };
+        *FASTEST
+            .get_or_init(|| Self::available().find(is_quick).unwrap_or(Self::Portable(Portable)))
     }
 }
 
