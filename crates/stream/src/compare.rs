@@ -2,6 +2,8 @@
 
 use concepta_core::{AttributeId, Context, Lattice, Miner, Result};
 
+use crate::history::rows::includes;
+
 /// How a set of attributes fared from one context to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trend {
@@ -102,6 +104,17 @@ impl Comparison {
     /// The shifts of one sort, the strongest first.
     pub fn with(&self, trend: Trend) -> impl Iterator<Item = &Shift> {
         self.shifts.iter().filter(move |shift| shift.trend == trend)
+    }
+
+    /// The same without echoes: a shift is left out if it has all the attributes of a stronger one,
+    /// or a stronger one has all of its.
+    pub fn leading(&self, trend: Trend) -> impl Iterator<Item = &Shift> {
+        let mut told = Vec::<&[AttributeId]>::new();
+        self.with(trend).filter(move |Shift { intent, .. }| {
+            let is_new = !told.iter().any(|told| includes(intent, told) || includes(told, intent));
+            told.extend(is_new.then_some(&intent[..]));
+            is_new
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Events, and how they make objects.
 
+use std::fmt;
+
 use concepta_core::AttributeId;
 use jiff::Timestamp;
 
@@ -58,6 +60,18 @@ impl Model {
             Self::Pairs => key.into(),
             Self::Temporal { bucket: length } => {
                 format!("{key}@{}", rfc_3339(bucket.saturating_mul(length)))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Rows => f.write_str("the rows model"),
+            Self::Pairs => f.write_str("the pairs model"),
+            Self::Temporal { bucket } => {
+                write!(f, "the temporal model with buckets of {}", Length::Time(bucket))
             }
         }
     }

@@ -102,7 +102,7 @@ fn a_shared_name_needs_a_choice() {
         assert!(message.contains("3 objects are named `p`") && message.contains("p@2    has b"));
     }
     folder.run("remove a.concepta --object p@2 --object p@1").text();
-    assert_eq!(folder.run("query a.concepta --object p@2 --json").json()["intent"], json!(["c"]));
+    assert_eq!(folder.run("query a.concepta --like p@2 --json").json()["intent"], json!(["c"]));
     folder.run("remove a.concepta --object p@all").text();
     assert_eq!(folder.export("a.concepta")["objects"], json!(["q"]));
 }

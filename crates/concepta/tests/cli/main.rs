@@ -6,6 +6,7 @@ mod convert;
 mod edit;
 mod failures;
 mod harness;
+mod history;
 mod merge;
 mod output;
 #[cfg(unix)]

@@ -34,9 +34,9 @@ fn no_match_has_the_nearest_ones() {
 fn objects_stand_for_what_they_share() {
     for (question, intent) in [
         ("", json!(["a"])),
-        ("--object q", json!(["a", "b", "c"])),
-        ("--object q --object p", json!(["a", "b"])),
-        ("--object q --object r --has d", json!(["a", "d"])),
+        ("--like q", json!(["a", "b", "c"])),
+        ("--like q --like p", json!(["a", "b"])),
+        ("--like q --like r --has d", json!(["a", "d"])),
     ] {
         assert_eq!(
             folder().run(&format!("query a.cxt --json {question}")).json()["intent"],

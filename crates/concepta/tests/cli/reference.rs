@@ -13,7 +13,7 @@ use crate::harness::{BINARY, Folder, Outcome, parse};
 
 const ALGORITHMS: [&str; 2] = ["batch", "addatom"];
 
-fn data(folder: &str) -> Option<PathBuf> {
+pub fn data(folder: &str) -> Option<PathBuf> {
     if let Some(root) = env::var_os("CONCEPTA_TEST_DATA") {
         return Some(Path::new(&root).join(folder));
     }

@@ -75,7 +75,7 @@ fn a_key_column_makes_the_objects_on_every_command() {
     assert_eq!(folder.run(&format!("convert all.csv a.cxt {options}")).json()["objects"], 3);
     folder.run(&format!("build a.csv -o a.concepta {options}")).text();
     assert_eq!(folder.run("add a.concepta b.csv --json").sizes(), whole);
-    let query = "query all.csv --object-column region --columns dogs --object hills --json";
+    let query = "query all.csv --object region --columns dogs --like hills --json";
     assert_eq!(folder.run(query).json()["support"], 3);
 }
 

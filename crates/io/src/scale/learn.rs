@@ -129,7 +129,7 @@ impl Learner<'_> {
     /// The columns that can give attributes.
     fn data<'t>(&self, table: &'t Table) -> impl Iterator<Item = &'t str> {
         table.columns().filter(|column| match self.options.scale(column) {
-            Some(scale) => !matches!(scale, Scale::Names | Scale::Object | Scale::Skip),
+            Some(scale) => !scale.is_role() && *scale != Scale::Skip,
             None => self.options.selects(column),
         })
     }
@@ -140,8 +140,9 @@ impl Learner<'_> {
 
     /// The column that names a table's objects, unless the options say which does.
     fn names<'t>(&self, table: &'t Table) -> Option<&'t str> {
-        let is_given =
-            |column| matches!(self.options.scale(column), Some(Scale::Names | Scale::Object));
+        let is_given = |column| {
+            matches!(self.options.scale(column), Some(Scale::Names | Scale::Object | Scale::Entity))
+        };
         let first = table.columns().find(|name| name.is_empty()).or(table.columns().next())?;
         if self.options.scales.get(first).is_some() || table.columns().any(is_given) {
             return None;

@@ -180,7 +180,7 @@ impl Rule {
         let (column, labels) = (&self.column, &mut self.labels);
         let mut by_value = |value: &str| labels.get(format_args!("{column}={value}"), f64::MAX);
         match &self.scale {
-            Scale::Names | Scale::Object | Scale::Skip => {}
+            Scale::Names | Scale::Object | Scale::Entity | Scale::Clock | Scale::Skip => {}
             Scale::Nominal | Scale::Dichotomic(None) => out.push(by_value(&value)),
             Scale::Cross => out.extend(cell::mark(&value).ok_or(CellFault::Mark)?.then_some(0)),
             Scale::Boolean(..) => {

@@ -108,7 +108,7 @@ impl Scaler {
 
     fn add_column(&mut self, name: &str) {
         let rule = match self.scales.get(name).unwrap_or(&self.others) {
-            Scale::Names | Scale::Object | Scale::Skip => None,
+            scale if scale.is_role() || *scale == Scale::Skip => None,
             scale => Some(Rule::new(name, scale, &self.scales, self.notation)),
         };
         let known = rule.as_ref().filter(|rule| !rule.is_direct()).map(|_| Dictionary::default());

@@ -44,6 +44,10 @@ pub enum Scale {
     Names,
     /// `object`: rows with one value here are one object, with the union of their attributes.
     Object,
+    /// `entity`: the column says what each row is about, in a stream's temporal model.
+    Entity,
+    /// `time`: the column has the rows' times.
+    Clock,
     /// `skip`: no attributes.
     Skip,
 }
@@ -85,6 +89,11 @@ const KINDS: &str = "nominal, bins:32,50, quantiles:4, ordinal, interordinal, di
 const MOST_QUANTILES: u32 = 1000;
 
 impl Scale {
+    /// Whether the column says which object a row is, or when, and so gives no attributes.
+    pub fn is_role(&self) -> bool {
+        matches!(self, Self::Names | Self::Object | Self::Entity | Self::Clock)
+    }
+
     /// Splits `COLUMN=SCALE`. Either can hold an `=` of its own.
     pub fn assignment(text: &str) -> Result<(String, Self), ScaleError> {
         let mut error = syntax("expected COLUMN=SCALE, as in temp=bins:32,50");
@@ -190,6 +199,8 @@ impl FromStr for Scale {
             ("cross", None) => Self::Cross,
             ("names", None) => Self::Names,
             ("object", None) => Self::Object,
+            ("entity", None) => Self::Entity,
+            ("time", None) => Self::Clock,
             ("skip", None) => Self::Skip,
             ("boolean", list) => boolean(list.unwrap_or("true,false"))?,
             ("dichotomic", None) => Self::Dichotomic(None),
@@ -224,6 +235,8 @@ impl Display for Scale {
             Self::Cross => ("cross", String::new()),
             Self::Names => ("names", String::new()),
             Self::Object => ("object", String::new()),
+            Self::Entity => ("entity", String::new()),
+            Self::Clock => ("time", String::new()),
             Self::Skip => ("skip", String::new()),
             Self::Boolean(yes, no) => ("boolean", joined([yes, no])),
             Self::Dichotomic(value) => ("dichotomic", joined(value)),

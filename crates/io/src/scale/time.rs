@@ -74,6 +74,11 @@ impl Clock {
         Self { order: order.into(), ..self }
     }
 
+    /// Its zone.
+    pub fn zone(&self) -> &TimeZone {
+        &self.zone
+    }
+
     /// The instant that the text spells.
     ///
     /// It reads ISO 8601, RFC 3339 and RFC 2822; dates with slashes, dots or an English month, with

@@ -2,6 +2,7 @@
 
 use concepta_core::{AttributeId, Context};
 use indexmap::IndexMap;
+use jiff::Timestamp;
 
 use super::spool::Cells;
 use super::{Column, Table, header};
@@ -9,6 +10,19 @@ use crate::read::Fault;
 use crate::scale::rule::{Label, Rule};
 use crate::scale::{CellFault, Scale, Scales, cell};
 use crate::{Cause, ReadError, limits};
+
+/// One row of a table, scaled.
+#[derive(Clone, Copy, Debug)]
+pub struct ScaledRow<'a> {
+    /// Its cell in the column that is scaled as `object`, `entity` or `names`, or nothing.
+    pub key: &'a str,
+    /// Its cell in the column that is scaled as `time`.
+    pub time: Option<Timestamp>,
+    /// Its attributes. They can be in any order, and can repeat.
+    pub attributes: &'a [AttributeId],
+    /// The attributes so far.
+    pub vocabulary: &'a Context,
+}
 
 impl Table {
     /// Applies the scales that were [learned](crate::scale::learn) from it, alone or with others.
@@ -22,15 +36,48 @@ impl Table {
         self.scale(scales).map_err(|fault| fault.named(&self.name))
     }
 
+    /// Applies the scales in the same way, and visits each row, in order.
+    ///
+    /// # Errors
+    /// Also if a row lacks its key or its time.
+    pub fn into_events(
+        mut self,
+        scales: &Scales,
+        mut visit: impl FnMut(ScaledRow),
+    ) -> Result<(), ReadError> {
+        let replayed = self.replay(scales, |vocabulary, key, time, attributes| {
+            visit(ScaledRow { key, time, attributes, vocabulary });
+        });
+        replayed.map(drop).map_err(|fault| fault.named(&self.name))
+    }
+
     fn scale(&mut self, scales: &Scales) -> Result<Context, Fault> {
+        let is_keyed = with_scale(&self.columns, scales, &Scale::Object)?.is_some();
+        let mut keyed = Keyed::default();
+        let (mut context, order) = self.replay(scales, |context, name, _, row| match is_keyed {
+            true => keyed.add(name, row),
+            false => _ = context.add_object(name, row),
+        })?;
+        keyed.add_to(&mut context);
+        context.set_source(self.hash);
+        Ok(in_order(context, order.into_iter()))
+    }
+
+    /// Gives each row's name, time and attributes to `take`, with the context that has those.
+    /// Returns the context, and the order that its attributes should have.
+    fn replay(
+        &mut self,
+        scales: &Scales,
+        mut take: impl FnMut(&mut Context, &str, Option<Timestamp>, &[AttributeId]),
+    ) -> Result<(Context, Vec<AttributeId>), Fault> {
         let Self { columns, lines, spool, .. } = self;
         let at = |(cause, row): (Cause, u64)| cause.at(lines.of(row));
         let mut context = Context::new();
         let mut scaled = Vec::new();
         for (index, column) in columns.iter().enumerate() {
             match scales.get(&column.name) {
-                None | Some(Scale::Names | Scale::Object | Scale::Skip) => {}
-                Some(_) if !column.is_selected || column.is_padding() => {}
+                None | Some(Scale::Skip) => {}
+                Some(scale) if scale.is_role() || !column.is_selected || column.is_padding() => {}
                 Some(scale) => {
                     scaled.push((
                         index,
@@ -40,9 +87,12 @@ impl Table {
             }
         }
         let key = with_scale(columns, scales, &Scale::Object)?;
+        let key = key.or(with_scale(columns, scales, &Scale::Entity)?);
+        let times = with_scale(columns, scales, &Scale::Clock)?;
+        let clock = scales.clock().order(times.and_then(|index| columns[index].notation.dates));
         let names = key.or(with_scale(columns, scales, &Scale::Names)?);
 
-        let (mut keyed, mut rows, mut done) = (Keyed::default(), Rows::default(), 0);
+        let (mut rows, mut done) = (Rows::default(), 0);
         spool.replay(columns.len(), |count, block| {
             rows.reset(count, scaled.len());
             for (place, (index, column)) in scaled.iter_mut().enumerate() {
@@ -56,20 +106,22 @@ impl Table {
                 let fault = |cause| at((cause, done + row as u64));
                 let cell = names.map_or(&[][..], |index| text(&columns[index], &block[index], row));
                 let name = if cell.is_empty() { "" } else { header::name(cell).map_err(fault)? };
-                match key {
-                    None => _ = context.add_object(name, rows.get(row)),
-                    Some(key) if !matches!(cell::value(cell, scales.missing()), Ok(Some(_))) => {
-                        return Err(fault(CellFault::Key.of(&columns[key].name, cell).into()));
-                    }
-                    Some(_) => keyed.add(name, rows.get(row)),
+                if let Some(key) = key
+                    && !matches!(cell::value(cell, scales.missing()), Ok(Some(_)))
+                {
+                    return Err(fault(CellFault::Key.of(&columns[key].name, cell).into()));
                 }
+                let time = times.map(|index| {
+                    let cell = text(&columns[index], &block[index], row);
+                    let unreadable = |why| CellFault::Time(why).of(&columns[index].name, cell);
+                    clock.parse(cell).map_err(|why| fault(unreadable(why).into()))
+                });
+                take(&mut context, name, time.transpose()?, rows.get(row));
             }
             done += count as u64;
             Ok(())
         })?;
-        keyed.add_to(&mut context);
-        context.set_source(self.hash);
-        Ok(in_order(context, scaled.iter().flat_map(|(_, column)| column.rule.ids())))
+        Ok((context, scaled.iter().flat_map(|(_, column)| column.rule.ids()).collect()))
     }
 }
 

@@ -25,6 +25,7 @@ use crate::read::{Fault, Lines};
 use crate::scale::profile::Profile;
 use crate::{Format, Input};
 use column::Column;
+pub use context::ScaledRow;
 pub use csv::{CsvParser, Taken};
 use delimited::Delimited;
 use header::Headed;
@@ -101,6 +102,11 @@ impl Table {
     /// The name of its input.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// A hash of its input, which identifies its rows.
+    pub fn hash(&self) -> u64 {
+        self.hash
     }
 
     /// The number of its records.

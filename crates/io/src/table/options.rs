@@ -50,7 +50,7 @@ impl Options {
     /// The given scale of a column, unless the list of columns overrules it.
     pub(crate) fn scale(&self, column: &str) -> Option<&Scale> {
         self.scales.get(column).filter(|scale| match scale {
-            Scale::Names | Scale::Object => true,
+            _ if scale.is_role() => true,
             Scale::Skip => self.columns.is_none() || !self.selects(column),
             _ => self.selects(column),
         })

@@ -29,7 +29,12 @@ pub(crate) fn reader(path: &Path) -> Result<Database> {
         }
         outcome => outcome,
     };
-    database.map_err(|error| explained(&path, error))
+    let database = database.map_err(|error| explained(&path, error))?;
+    // SQLite reads a last page that was cut short as if it ended in zeros.
+    if database.kind().ok() != Some(Kind::Stream) {
+        header::check(&File::open(&path)?)?;
+    }
+    Ok(database)
 }
 
 /// A store, or a blank database if one may be made, and the lock that keeps other writers out.

@@ -39,7 +39,7 @@ impl Settings {
                 text => format!("the {what} `{text}`"),
             };
             [
-                describe(settings.model),
+                settings.model.to_string(),
                 if settings.has_times { "times" } else { "events without times" }.into(),
                 quoted("columns", &settings.columns),
                 quoted("scales", &settings.scales),
@@ -48,26 +48,6 @@ impl Settings {
         match words(self).into_iter().zip(words(given)).find(|(stored, given)| stored != given) {
             Some((stored, given)) => Err(HistoryError::Mismatch { stored, given }),
             None => Ok(()),
-        }
-    }
-}
-
-pub(super) fn describe(model: Model) -> String {
-    const SECOND: Time = 1_000_000;
-    const UNITS: [(Time, &str); 5] = [
-        (86_400 * SECOND, "d"),
-        (3600 * SECOND, "h"),
-        (60 * SECOND, "m"),
-        (SECOND, "s"),
-        (1000, "ms"),
-    ];
-    match model {
-        Model::Rows => "the rows model".into(),
-        Model::Pairs => "the pairs model".into(),
-        Model::Temporal { bucket } => {
-            let unit = UNITS.into_iter().find(|(unit, _)| bucket % unit == 0);
-            let (unit, name) = unit.unwrap_or((1, "us"));
-            format!("the temporal model in buckets of {}{name}", bucket / unit)
         }
     }
 }

@@ -10,7 +10,7 @@ use concepta_store::Shelf;
 
 use super::block::Block;
 use super::error::{HistoryError, Result};
-use super::head::{Head, Settings, describe};
+use super::head::{Head, Settings};
 use super::tree::Part;
 use super::writer::Writer;
 use super::{History, Ranges};
@@ -80,7 +80,7 @@ fn shared_settings(inputs: &[(&History, &Ranges)]) -> Result<Settings> {
     let mut shared = inputs[0].0.settings().clone();
     for Settings { model, has_times, .. } in inputs.iter().map(|(history, _)| history.settings()) {
         if *model != shared.model {
-            let (first, second) = (describe(shared.model), describe(*model));
+            let (first, second) = (shared.model, model);
             return Err(HistoryError::Unmergeable(format!(
                 "one has {first}, and another {second}"
             )));

@@ -18,7 +18,7 @@ mod prune;
 mod question;
 mod ranges;
 mod recorder;
-mod rows;
+pub(crate) mod rows;
 mod snapshots;
 mod summary;
 mod supersets;
@@ -111,6 +111,32 @@ impl History {
     /// The number, positions and times of all the events that it holds.
     pub fn span(&self) -> Span {
         self.head.whole
+    }
+
+    /// The same for the events in some ranges.
+    pub fn span_of(&self, ranges: &Ranges) -> Result<Span> {
+        let mut span = Span::default();
+        for part in self.parts(ranges, |_| true)? {
+            if part.overlap == Overlap::All {
+                span = span.join(part.label.span);
+                continue;
+            }
+            let outline = self.outline(part.node.index)?;
+            let picked = ranges.pick(&outline, part.overlap).into_iter().map(|at| at as usize);
+            span = picked.map(|at| outline.span(at..at + 1)).fold(span, Span::join);
+        }
+        Ok(span)
+    }
+
+    /// Whether the ranges reach into its [span](Self::span) at all. It reads nothing.
+    ///
+    /// # Errors
+    /// If they need times, and the events have none. Every question checks that too.
+    pub fn may_have(&self, ranges: &Ranges) -> Result<bool> {
+        if ranges.needs_times() && !self.settings().has_times {
+            return Err(HistoryError::NoTimes);
+        }
+        Ok(ranges.overlap(&self.span()) != Overlap::None)
     }
 
     /// The position of a store's next event, which is the number of events so far, pruned or not.

@@ -17,7 +17,7 @@ const MOST_IN_LANES: usize = 4096;
 
 /// Whether a row has all of some attributes. Both rise.
 #[inline]
-pub(super) fn includes(row: &[AttributeId], attributes: &[AttributeId]) -> bool {
+pub(crate) fn includes(row: &[AttributeId], attributes: &[AttributeId]) -> bool {
     let mut row = row.iter();
     attributes.iter().all(|wanted| row.find(|&held| held >= wanted) == Some(wanted))
 }

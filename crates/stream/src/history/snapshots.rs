@@ -17,7 +17,7 @@ impl History {
         ranges: &Ranges,
         mut visit: impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.check(ranges)?;
+        self.may_have(ranges)?;
         let mut end = |open: &mut Span| match std::mem::take(open) {
             span if ranges.overlap(&span) == Overlap::None => Ok(()),
             span => visit(span),

@@ -11,7 +11,7 @@ use concepta_store::Shelf;
 use super::History;
 use super::block::{Block, Builder};
 use super::codec::{Decoder, Encoder};
-use super::error::{HistoryError, Result, ensure};
+use super::error::{Result, ensure};
 use super::ranges::{Overlap, Ranges};
 use super::summary::{MOST_ROWS, Rollup, Summary};
 use crate::{Model, Time};
@@ -172,7 +172,7 @@ impl History {
         ranges: &Ranges,
         suffices: impl Fn(&Label) -> bool,
     ) -> Result<Vec<Part>> {
-        self.check(ranges)?;
+        self.may_have(ranges)?;
         let (mut parts, mut pending) = (Vec::new(), self.roots());
         pending.reverse();
         while let Some(node) = pending.pop() {
@@ -186,11 +186,6 @@ impl History {
             }
         }
         Ok(parts)
-    }
-
-    pub(super) fn check(&self, ranges: &Ranges) -> Result<()> {
-        let lacks_times = ranges.needs_times() && !self.head.settings.has_times;
-        if lacks_times { Err(HistoryError::NoTimes) } else { Ok(()) }
     }
 
     /// The blocks that may have events in the ranges, in order.

@@ -164,7 +164,7 @@ fn other_settings_and_other_files_are_refused_and_left_alone() {
     let days = Model::Temporal { bucket: 86_400_000_000 };
     for (other, cause) in [
         (Settings { model: Model::Pairs, ..settings() }, "buckets of 1h, not the pairs model"),
-        (Settings { model: days, ..settings() }, "not the temporal model in buckets of 1d"),
+        (Settings { model: days, ..settings() }, "not the temporal model with buckets of 1d"),
         (Settings { scales: String::new(), ..settings() }, "the scales `bins`, not no scales"),
         (Settings { columns: "--time u".into(), ..settings() }, "`--time t`, not the columns"),
     ] {

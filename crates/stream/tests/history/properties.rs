@@ -142,7 +142,7 @@ fn span(events: &[Plain]) -> Span {
 fn check(history: &History, all: &[Plain], asked: &Asked, wanted: &Names) {
     let (model, vocabulary) = (history.settings().model, history.vocabulary());
     let (events, ranges) = (asked.of(all), asked.ranges());
-    assert_eq!(history.span(), span(all));
+    assert_eq!((history.span(), history.span_of(&ranges).unwrap()), (span(all), span(&events)));
     assert_eq!(oracle::read(history, &ranges).unwrap(), events);
 
     let (things, context) = (oracle::objects(model, &events), history.context(&ranges).unwrap());

@@ -40,6 +40,10 @@ impl Edit {
             Err(error @ store::Error::Foreign(_)) => {
                 bail!("{file}: {error}\n  concepta build INPUT -o FILE.concepta  makes one")
             }
+            Err(store::Error::NotATable) => bail!(
+                "{file} is a snapshot of a stream's events, which is never edited\n  \
+                 concepta merge {file} INPUT -o FILE.concepta  joins it with more"
+            ),
             saved => saved.with_context(|| file.to_string())?,
         };
         Ok(Opened { edit: self, file, scales: saved.scales().into(), saved, timings })
@@ -71,10 +75,12 @@ impl Opened<'_> {
     /// Reads an input whose rows are to join the file's.
     pub fn read(&mut self, source: &Source, reading: &Reading) -> Result<Context> {
         let (name, sources) = (self.name(), slice::from_ref(source));
-        let read = || reading.read_all(sources, Some((&name, &self.scales)), &self.edit.running);
+        let read = || reading.select_all(sources, Some((&name, &self.scales)), &self.edit.running);
         let mut inputs;
         (inputs, self.scales) = self.timings.read.add(read)?;
-        Ok(inputs.remove(0).into_context())
+        let input = inputs.remove(0);
+        input.check(&input.ranges, &self.edit.running)?;
+        Ok(input.into_saved()?.into_context())
     }
 
     /// Builds the lattice, has it changed, and saves it unless that fails.

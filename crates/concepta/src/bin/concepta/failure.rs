@@ -1,11 +1,12 @@
 //! What a failure looks like to the user.
 
-use std::io;
 use std::process::ExitCode;
+use std::{fmt, io};
 
 use concepta::Error;
 use concepta::io::scale::{CellFault, TimeError};
 use concepta::io::{Cause, ReadError, WriteError};
+use concepta::stream::HistoryError;
 
 use crate::progress::tell;
 
@@ -15,7 +16,19 @@ const WAYS_TO_SHRINK: &str = "
   --limit N           sets how many concepts are allowed
   concepta concepts   lists or counts any number of them, without edges, in little memory";
 
-/// Explains the failure and gives the exit status. Wrong usage, status 2, never gets this far.
+/// Wrong usage that the parser of arguments cannot see.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Explains the failure and gives the exit status.
 pub fn report(error: &anyhow::Error) -> ExitCode {
     let (search, output) = match error.downcast_ref() {
         Some(WriteError::Search(error)) => (Some(error), None),
@@ -32,13 +45,16 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
             "\n  --format NAME  says which format it is"
         }
         (_, Some(ReadError { cause: Cause::Cell(error), .. })) => for_cell(error.fault),
+        _ if matches!(error.downcast_ref(), Some(HistoryError::NoTimes)) => {
+            "\n  --time COL  names the column of times, for a table or a new stream"
+        }
         _ => "",
     };
     // An error in writing a file comes wrapped in its name.
     let is_stdout = output.is_some() && error.source().is_none();
     let place = if is_stdout { "cannot write to standard output: " } else { "" };
     tell(format_args!("error: {place}{error:#}{advice}"));
-    ExitCode::FAILURE
+    if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
 }
 
 fn for_cell(fault: CellFault) -> &'static str {

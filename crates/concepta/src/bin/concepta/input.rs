@@ -7,15 +7,18 @@ use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use concepta::Context;
-use concepta::io::scale::{Scales, learn};
+use concepta::io::scale::{Clock, Scales, learn};
 use concepta::io::{Input, Loaded, Reader, printable};
-use concepta::store::{self, Saved};
+use concepta::store::{self, Contents, Saved};
+use concepta::stream::{History, Model};
 
 use crate::options::Running;
-pub use crate::reading::Reading;
-use crate::{progress, scaling};
+use crate::ranges::RangeOptions;
+use crate::reading::TableOptions;
+use crate::selection::{Content, Selection};
+use crate::{model, progress, scaling};
 
 pub const HELP: &str =
     "A table, a context from an FCA tool or a .concepta file, or - for standard input";
@@ -47,6 +50,33 @@ impl Source {
             None => Input::new(&name, stdin().lock())?,
         })
     }
+
+    /// What a `.concepta` file holds.
+    fn content(&self, input: Input) -> Result<Content> {
+        let file = self.path().filter(|path| path.is_file() && !input.was_compressed());
+        let contents = match file {
+            Some(path) => {
+                // Closing the file later would drop the locks that SQLite takes on it.
+                drop(input);
+                Contents::open(path)
+            }
+            None => Contents::read(input),
+        };
+        Ok(match contents.with_context(|| self.to_string())? {
+            Contents::Table(saved) => Content::Table(*saved),
+            Contents::Events(log) => {
+                Content::Events(History::new(log).with_context(|| self.to_string())?)
+            }
+        })
+    }
+
+    /// The events of a stream's store, or of a saved snapshot.
+    pub fn history(&self) -> Result<History> {
+        match self.content(self.open()?)? {
+            Content::Events(history) => Ok(history),
+            Content::Table(_) => Err(store::Error::NotEvents).context(self.to_string()),
+        }
+    }
 }
 
 impl fmt::Display for Source {
@@ -57,27 +87,69 @@ impl fmt::Display for Source {
 
 /// An input of which only the start has been read, unless it is a `.concepta` file.
 enum Started {
-    Saved(Box<Saved>),
+    Saved(Box<Content>),
     /// A file is closed until its turn, but a pipe can be opened only once.
     Raw(Option<Box<Input<'static>>>),
 }
 
+#[derive(clap::Args)]
+pub struct Reading {
+    #[command(flatten)]
+    tables: TableOptions,
+    #[command(flatten)]
+    pub ranges: RangeOptions,
+}
+
 impl Reading {
-    /// Reads the one input of a command.
+    /// What reads the times that are typed.
+    pub fn clock(&self) -> Result<Clock> {
+        let options = self.tables.options()?;
+        Ok(options.scales.clock().order(options.notation.dates))
+    }
+
+    /// The context of the one input of a command.
     pub fn read(&self, source: &Source, running: &Running) -> Result<Saved> {
-        let (mut inputs, scales) = self.read_all(slice::from_ref(source), None, running)?;
-        Ok(inputs.remove(0).with_scales(scales))
+        self.select(source, running)?.into_saved()
+    }
+
+    /// Reads the one input of a command. Of a history it reads only the head.
+    pub fn select(&self, source: &Source, running: &Running) -> Result<Selection> {
+        let (mut inputs, scales) = self.select_all(slice::from_ref(source), None, running)?;
+        let mut input = inputs.remove(0);
+        input.check(&input.ranges, running)?;
+        if let Content::Table(saved) = input.content {
+            input.content = Content::Table(saved.with_scales(scales));
+        }
+        Ok(input)
     }
 
     /// Reads inputs that are to be united, with each other or with a named file that has these
     /// scales, and gives the scales of the union. One name must not stand for two attributes.
-    pub fn read_all(
+    pub fn select_all(
         &self,
         sources: &[Source],
         joined: Option<(&str, &str)>,
         running: &Running,
-    ) -> Result<(Vec<Saved>, String)> {
-        let mut options = self.options()?;
+    ) -> Result<(Vec<Selection>, String)> {
+        let from_stdin = sources.iter().filter(|source| source.path().is_none()).count();
+        ensure!(from_stdin <= 1, "standard input can be only one of the inputs");
+        let ranges = self.ranges.resolve(&self.clock()?)?;
+        let (contents, scales) = self.contents(sources, joined, !ranges.is_all(), running)?;
+        let selection = |(source, content): (&Source, _)| Selection {
+            name: source.to_string(),
+            content,
+            ranges: ranges.clone(),
+        };
+        Ok((sources.iter().zip(contents).map(selection).collect(), scales))
+    }
+
+    fn contents(
+        &self,
+        sources: &[Source],
+        joined: Option<(&str, &str)>,
+        is_ranged: bool,
+        running: &Running,
+    ) -> Result<(Vec<Content>, String)> {
         // Saved scales come first, wherever they stand, since they bind the tables.
         let started: Vec<_> = sources.iter().map(|it| self.start(it)).collect::<Result<_>>()?;
         let saved = sources.iter().zip(&started).filter_map(|(source, input)| match input {
@@ -86,9 +158,14 @@ impl Reading {
         });
         let joined = joined.map(|(name, scales)| (name.into(), scales));
         let earlier = united(joined.into_iter().chain(saved))?;
+        // With no table to read, the zone is only that of the ranges, and may be any.
+        let mut options = match started.iter().any(|input| matches!(input, Started::Raw(_))) {
+            true => self.tables.options()?,
+            false => self.tables.without_zone()?,
+        };
         options.inherit(&earlier).context("the options differ from the saved scales")?;
 
-        let reader = Reader::new().format(self.format).tables(options.clone());
+        let reader = Reader::new().format(self.tables.format).tables(options.clone());
         let (mut inputs, mut tables) = (Vec::new(), Vec::new());
         for (source, input) in sources.iter().zip(started) {
             inputs.push(match input {
@@ -100,12 +177,12 @@ impl Reading {
                             scaling::tell_notes(&source.to_string(), &notes, running);
                             let doubt = doubt(&context);
                             doubt.inspect(|it| running.note(format_args!("note: {source} {it}")));
-                            (*context).into()
+                            Content::Table((*context).into())
                         }
                         Loaded::Table(table) => {
                             scaling::tell_notes(table.name(), table.notes(), running);
                             tables.push((inputs.len(), *table));
-                            Context::new().into()
+                            Content::Table(Context::new().into())
                         }
                     }
                 }
@@ -113,17 +190,29 @@ impl Reading {
         }
 
         let all: Vec<_> = tables.iter().map(|(_, table)| table).collect();
-        self.check_columns(&all)?;
+        self.tables.check_columns(&all)?;
         if all.is_empty() {
-            return self.save(&earlier).map(|()| (inputs, earlier.to_string()));
+            return self.tables.save(&earlier).map(|()| (inputs, earlier.to_string()));
         }
         let learned = learn(all.iter().copied(), &options)?;
         let summary = scaling::summary(&all, &learned);
+        let models = inputs.iter().filter_map(Content::history).map(|it| it.settings().model);
+        let mut buckets = models.filter_map(|model| match model {
+            Model::Temporal { bucket } => Some(bucket),
+            Model::Rows | Model::Pairs => None,
+        });
+        let bucket = self.tables.model.bucket.or_else(|| buckets.next());
         for (place, table) in tables {
-            inputs[place] = table.into_context(&learned.scales)?.into();
+            let has_column = |name: &str| table.columns().any(|column| column == name);
+            let settings = model::settings(&learned.scales, bucket, has_column)?;
+            inputs[place] = match settings.has_times || is_ranged && settings.model == Model::Pairs
+            {
+                true => Content::record(table, &learned.scales, &settings)?,
+                false => Content::Table(table.into_context(&learned.scales)?.into()),
+            };
         }
         running.note(summary);
-        self.save(&learned.scales).map(|()| (inputs, learned.scales.to_string()))
+        self.tables.save(&learned.scales).map(|()| (inputs, learned.scales.to_string()))
     }
 
     fn start(&self, source: &Source) -> Result<Started> {
@@ -134,13 +223,11 @@ impl Reading {
         let input = source.open()?;
         let file = source.path().filter(|path| path.is_file());
         // A `.concepta` file that has lost all its bytes must not pass for an empty table.
-        let is_named = self.format.is_none() && source.has_store_extension();
+        let is_named = self.tables.format.is_none() && source.has_store_extension();
         if !is_named && !input.start().starts_with(store::MAGIC) {
             return Ok(Started::Raw(file.is_none().then(|| input.into())));
         }
-        let file = file.filter(|_| !input.was_compressed());
-        let saved = file.map_or_else(|| store::read(input), store::open);
-        Ok(Started::Saved(saved.with_context(|| source.to_string())?.into()))
+        Ok(Started::Saved(source.content(input)?.into()))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use concepta::io::json_string;
+use concepta::stream::{Span, Time, rfc_3339};
 
 #[derive(Default)]
 pub struct Object(Vec<String>);
@@ -34,4 +35,15 @@ pub fn names(names: impl IntoIterator<Item: AsRef<str>>) -> String {
 
 pub fn concept(intent: impl IntoIterator<Item: AsRef<str>>, support: u32) -> Object {
     Object::default().with("intent", names(intent)).with("support", support)
+}
+
+pub fn time(time: Option<Time>) -> String {
+    time.map_or(NULL.into(), |time| json_string(&rfc_3339(time)))
+}
+
+pub fn span(span: Span, has_times: bool) -> Object {
+    let [first, last] =
+        [span.earliest, span.newest].map(|at| (has_times && span.events > 0).then_some(at));
+    let positions = Object::default().with("events", span.events).with("from", span.start);
+    positions.with("to", span.end).with("first", time(first)).with("last", time(last))
 }

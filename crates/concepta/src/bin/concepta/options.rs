@@ -33,13 +33,18 @@ fn limit_help() -> String {
 }
 
 impl Size {
+    /// The criterion, if one is given.
+    pub fn criterion(&self) -> Option<concepta::Size> {
+        let size =
+            concepta::Size { min_support: self.min_support.unwrap_or_default(), top: self.top };
+        (self.min_support.is_some() || self.top.is_some()).then_some(size)
+    }
+
     /// The input under the criterion given, or else under its own.
     pub fn applied_to(&self, input: Saved) -> Saved {
-        match (self.min_support, self.top) {
-            (None, None) => input,
-            (least, top) => {
-                input.resized(concepta::Size { min_support: least.unwrap_or_default(), top })
-            }
+        match self.criterion() {
+            Some(size) => input.resized(size),
+            None => input,
         }
     }
 

@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 
 use anyhow::Result;
 use concepta::io::{LatticeFormat, Writer};
+use concepta::stream::{History, Ranges};
 use concepta::{Lattice, store};
 
 use crate::input::Source;
@@ -44,7 +45,7 @@ impl Destination {
     pub fn open<'a>(self, inputs: &[Source], running: &'a Running) -> Result<Publisher<'a>> {
         let file = self.output.map(|target| target.create(inputs, self.force, running));
         let writer = self.extents.writer(running);
-        Ok(Publisher { file: file.transpose()?, writer, running, ea: false })
+        Ok(Publisher { file: file.transpose()?, writer, running, ea: false, events: None })
     }
 }
 
@@ -53,12 +54,19 @@ pub struct Publisher<'a> {
     writer: Writer,
     running: &'a Running,
     ea: bool,
+    events: Option<(History, Ranges)>,
 }
 
 impl Publisher<'_> {
     /// Whether to show the EA-lattice.
     pub fn ea(self, ea: bool) -> Self {
         Self { ea, ..self }
+    }
+
+    /// The events that the lattice is of, if any. A `.concepta` file is then their snapshot.
+    pub fn events(self, events: Option<(History, Ranges)>) -> Self {
+        let is_saved = matches!(self.file, Some((_, Format::Store)));
+        Self { events: events.filter(|_| is_saved), ..self }
     }
 
     pub fn publish(
@@ -90,13 +98,19 @@ impl Publisher<'_> {
 
     fn write(&self, view: &View, scales: &str, file: &Output, format: Format) -> Result<()> {
         let (running, writer) = (self.running, &self.writer);
-        running.pool()?.install(|| {
-            file.write(|out| match (format, &view.ea) {
-                (Format::Store, _) => Ok(store::write(out, view.lattice, scales)?),
-                (Format::Export(format), Some(ea)) => Ok(writer.ea_lattice(ea, format, out)?),
-                (Format::Export(format), None) => Ok(writer.lattice(view.lattice, format, out)?),
-            })
-        })?;
+        if let Some((history, ranges)) = &self.events {
+            file.write(|out| Ok(history.save(ranges, view.lattice.size(), out)?))?;
+        } else {
+            running.pool()?.install(|| {
+                file.write(|out| match (format, &view.ea) {
+                    (Format::Store, _) => Ok(store::write(out, view.lattice, scales)?),
+                    (Format::Export(format), Some(ea)) => Ok(writer.ea_lattice(ea, format, out)?),
+                    (Format::Export(format), None) => {
+                        Ok(writer.lattice(view.lattice, format, out)?)
+                    }
+                })
+            })?;
+        }
         if format == Format::Store && self.ea {
             running.note(format_args!("Wrote {} to {file}", View::of(view.lattice).sizes()));
             running.note("note: the EA-lattice is a view of those; --ea shows it again");

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use concepta::io::scale::{DateOrder, Decimal, Scale, ScaleError, Scales, time_zone};
+use concepta::io::scale::{DateOrder, Decimal, Scale, Scales};
 use concepta::io::table::{Options, Table};
 use concepta::io::{Format, printable};
 use concepta::store::{self, Draft};
 
+use crate::model::ModelOptions;
 use crate::names;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
-pub struct Reading {
+pub struct TableOptions {
     /// The input's format [default: by its first line and extension]
     #[arg(long, value_name = "NAME", value_parser = format_parser())]
     pub format: Option<Format>,
@@ -46,6 +47,8 @@ pub struct Reading {
 
     #[command(flatten)]
     scaling: Scaling,
+    #[command(flatten)]
+    pub model: ModelOptions,
 }
 
 #[derive(clap::Args)]
@@ -71,18 +74,7 @@ struct Scaling {
     /// Write the scales in use to a file, to edit and give to --scales
     #[arg(long, value_name = "FILE.toml", value_parser = toml_path())]
     save_scales: Option<PathBuf>,
-
-    /// Make each value of this column one object, with the attributes of all its rows
-    #[arg(id = KEY, long = "object", value_name = "COL")]
-    key: Option<String>,
-
-    /// The zone of times that have none, and of hours and days: Europe/Paris, +05:30 [default: UTC]
-    #[arg(long, value_name = "ZONE", allow_hyphen_values = true, value_parser = zone)]
-    timezone: Option<String>,
 }
-
-/// The id of `--object COL`, for a command that has to give it another name.
-pub const KEY: &str = "key";
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
     let names = Format::ALL.iter().map(|format| format.name());
@@ -105,10 +97,6 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
     }
 }
 
-fn zone(name: &str) -> Result<String, ScaleError> {
-    time_zone(name).map(|_| name.into())
-}
-
 fn toml_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| match path.extension() {
         Some(extension) if extension.eq_ignore_ascii_case("toml") => Ok(path),
@@ -116,15 +104,21 @@ fn toml_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-impl Reading {
+impl TableOptions {
     pub fn options(&self) -> Result<Options> {
+        let mut options = self.without_zone()?;
+        self.model.zone.apply(&mut options.scales)?;
+        Ok(options)
+    }
+
+    pub fn without_zone(&self) -> Result<Options> {
         let mut options = Options::default();
         options.delimiter = self.delimiter.or((self.format == Some(Format::Tsv)).then_some(b'\t'));
         options.header = (self.header || self.no_header).then_some(self.header);
         options.sheet.clone_from(&self.sheet);
         options.notation.decimal = self.decimal;
         options.notation.dates = self.dates;
-        options.scales = self.scaling.scales()?;
+        options.scales = self.scaling.scales(&self.model)?;
         options.columns = self.scaling.selection();
         Ok(options)
     }
@@ -133,9 +127,10 @@ impl Reading {
     pub fn check_columns(&self, tables: &[&Table]) -> Result<()> {
         let columns = || tables.iter().flat_map(|table| table.columns());
         let is_known = |name: &str| columns().any(|column| column == name);
-        let Scaling { columns: lists, scale, key, .. } = &self.scaling;
+        let Scaling { columns: lists, scale, .. } = &self.scaling;
         let listed = lists.iter().filter(|list| !is_known(list)).flat_map(|list| split(list));
-        let scaled = scale.iter().map(|(column, _)| column).chain(key).map(String::as_str);
+        let roles = self.model.roles().map(|(column, _)| column);
+        let scaled = scale.iter().map(|(column, _)| column).chain(roles).map(String::as_str);
         match listed.chain(scaled).find(|name| !is_known(name)) {
             Some(name) if tables.is_empty() => bail!(
                 "the column `{}` is asked for, but no input is a table that is yet to be scaled",
@@ -162,7 +157,7 @@ fn split(list: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Scaling {
-    fn scales(&self) -> Result<Scales> {
+    fn scales(&self, model: &ModelOptions) -> Result<Scales> {
         let mut scales = match &self.scales {
             Some(path) => {
                 let read = || -> Result<Scales> { Ok(fs::read_to_string(path)?.parse()?) };
@@ -170,8 +165,8 @@ impl Scaling {
             }
             None => Scales::new(),
         };
-        let key = self.key.iter().map(|column| (column.clone(), Scale::Object));
-        let given: Vec<_> = self.scale.iter().cloned().chain(key).collect();
+        let roles = model.roles().map(|(column, role)| (column.clone(), role));
+        let given: Vec<_> = self.scale.iter().cloned().chain(roles).collect();
         for (place, (column, scale)) in given.iter().enumerate() {
             if let Some((_, other)) = given[..place].iter().find(|(name, _)| name == column) {
                 let both = format!("`{column}` is given two scales, {other} and {scale}");
@@ -180,7 +175,6 @@ impl Scaling {
             scales.set(column, scale.clone());
         }
         self.missing.iter().for_each(|word| scales.add_missing(word));
-        self.timezone.as_ref().map(|zone| scales.set_timezone(zone)).transpose()?;
         Ok(scales)
     }
 

@@ -73,6 +73,8 @@ fn fate(scale: Option<&Scale>, remark: Option<&Remark>) -> String {
         None => "no values".into(),
         Some(Scale::Names) => "names the objects".into(),
         Some(Scale::Object) => "one object for each value".into(),
+        Some(Scale::Entity) => "one object for each value in each bucket".into(),
+        Some(Scale::Clock) => "the events' times".into(),
         Some(Scale::Cross) => "crosses".into(),
         Some(Scale::Nominal | Scale::Numbers | Scale::Boolean(..)) => "by value".into(),
         Some(Scale::Skip) => "skipped".into(),

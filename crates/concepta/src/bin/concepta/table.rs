@@ -26,8 +26,14 @@ impl Table {
         self.row(support, context.object_count(), cells);
     }
 
-    pub fn row(&mut self, support: u32, out_of: usize, [attributes, objects]: [String; 2]) {
-        let count = HumanCount(support.into()).to_string();
+    pub fn row(
+        &mut self,
+        support: impl Into<u64>,
+        out_of: usize,
+        [attributes, objects]: [String; 2],
+    ) {
+        let support = support.into();
+        let count = HumanCount(support).to_string();
         self.0.push([count, share(support, out_of).unwrap_or_default(), attributes, objects]);
     }
 
@@ -54,8 +60,8 @@ impl fmt::Display for Table {
 }
 
 /// Rounded down, so that 100% means every object.
-pub fn share(support: u32, out_of: usize) -> Option<String> {
-    Some(format!("{}%", (u64::from(support) * 100).checked_div(out_of as u64)?))
+pub fn share(support: impl Into<u64>, out_of: usize) -> Option<String> {
+    Some(format!("{}%", (support.into() * 100).checked_div(out_of as u64)?))
 }
 
 pub fn attributes(context: &Context, attributes: &[AttributeId]) -> String {

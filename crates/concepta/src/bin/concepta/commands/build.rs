@@ -38,6 +38,7 @@ Examples:
   concepta build instruments.cxt -o instruments.concepta
   concepta build instruments.concepta -o lattice.json
   concepta build baskets.dat --min-support 2% --json
+  concepta build river.concepta --during 2023-03..2023-06 --during 2024-03..2024-06
   zcat games.dat.gz | concepta build - --top 10000";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -67,10 +68,11 @@ impl Build {
         let publisher = destination.open(slice::from_ref(&input), &running)?;
         running.show_progress();
 
-        let saved = timings.read.add(|| reading.read(&input, &running))?;
+        let (saved, events) =
+            timings.read.add(|| reading.select(&input, &running)?.into_parts())?;
         let scales = saved.scales().to_owned();
         let miner = size.builder(&running).algorithm(algorithm.into());
         let lattice = timings.compute.add(|| size.lattice(saved, &miner))?;
-        publisher.ea(ea).publish(&input.to_string(), lattice, &scales, timings)
+        publisher.events(events).ea(ea).publish(&input.to_string(), lattice, &scales, timings)
     }
 }

@@ -1,18 +1,21 @@
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow};
+use concepta::stream::{History, Ranges};
 use concepta::{Context, Error};
 
 use crate::input::{self, Reading, Source};
 use crate::names;
 use crate::options::{Running, Size};
 use crate::publish::Destination;
+use crate::selection::{Content, Selection};
 use crate::timings::Timings;
 
 /// Build the lattice of the union of several inputs
 ///
 /// Attributes and objects of one name are the same, and so are the same rows of one file. All
-/// rows count, even those of a saved iceberg, and only this command's size options apply.
+/// rows count, even those of a saved iceberg, and only this command's size options apply. Stores
+/// and snapshots unite their events, those that they share counted once.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Merge {
@@ -37,16 +40,19 @@ Examples:
 impl Merge {
     pub fn run(self) -> Result<()> {
         let Self { inputs, destination, reading, size, running } = self;
-        let from_stdin = inputs.iter().filter(|input| input.path().is_none()).count();
-        ensure!(from_stdin <= 1, "standard input can be only one of the inputs");
         let mut timings = Timings::default();
         let publisher = destination.open(&inputs, &running)?;
         running.show_progress();
 
-        let (read, scales) = timings.read.add(|| reading.read_all(&inputs, None, &running))?;
-        let mut union = Union::default();
-        for (source, input) in inputs.iter().zip(read) {
-            timings.compute.add(|| union.add(source, input.context()))?;
+        let (read, scales) = timings.read.add(|| reading.select_all(&inputs, None, &running))?;
+        read.iter().try_for_each(|input| input.check(&input.ranges, &running))?;
+        let parts = timings.read.add(|| with_events_united(read, &scales))?;
+        let (mut union, mut events, is_one) = (Union::default(), None, parts.len() == 1);
+        for part in parts {
+            let (name, (saved, history)) =
+                (part.name.clone(), timings.read.add(|| part.into_parts())?);
+            timings.compute.add(|| union.add(name, saved.context()))?;
+            events = history.filter(|_| is_one);
         }
         let miner = size.builder(&running);
         let lattice = timings.compute.add(|| size.lattice(union.context.into(), &miner))?;
@@ -54,19 +60,32 @@ impl Merge {
             [first, second] => format!("{first} and {second}"),
             _ => format!("{} inputs", inputs.len()),
         };
-        publisher.publish(&name, lattice, &scales, timings)
+        publisher.events(events).publish(&name, lattice, &scales, timings)
     }
 }
 
-#[derive(Default)]
-struct Union<'a> {
-    context: Context,
-    /// Each input so far, with the ids of the objects that it was the first to bring.
-    parts: Vec<(&'a Source, Range<usize>)>,
+/// The inputs, with one in the place of all that are events: a model applies to their union.
+fn with_events_united(mut inputs: Vec<Selection>, scales: &str) -> Result<Vec<Selection>> {
+    let has_events = |input: &Selection| input.content.history().is_some();
+    let Some(place) = inputs.iter().position(has_events) else { return Ok(inputs) };
+    let streams: Vec<_> = inputs.extract_if(.., |input| has_events(input)).collect();
+    let name = streams.iter().map(|input| &*input.name).collect::<Vec<_>>().join(" and ");
+    let parts = streams.iter().filter_map(|input| Some((input.content.history()?, &input.ranges)));
+    let united = History::merge(&parts.collect::<Vec<_>>(), scales);
+    let content = Content::Events(united.with_context(|| format!("cannot merge {name}"))?);
+    inputs.insert(place, Selection { name, content, ranges: Ranges::all() });
+    Ok(inputs)
 }
 
-impl<'a> Union<'a> {
-    fn add(&mut self, source: &'a Source, context: &Context) -> Result<()> {
+#[derive(Default)]
+struct Union {
+    context: Context,
+    /// Each input so far, with the ids of the objects that it was the first to bring.
+    parts: Vec<(String, Range<usize>)>,
+}
+
+impl Union {
+    fn add(&mut self, source: String, context: &Context) -> Result<()> {
         let start = self.context.object_count();
         self.context.merge(context).map_err(|error| match error {
             Error::AmbiguousName { name } => {

@@ -2,13 +2,16 @@
 
 mod add;
 mod build;
+mod compare;
 mod concepts;
 mod convert;
 mod expand;
 mod merge;
+mod prune;
 mod query;
 mod remove;
 mod set;
+mod snapshots;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -20,6 +23,9 @@ pub enum Command {
     Set(set::Set),
     Expand(expand::Expand),
     Merge(merge::Merge),
+    Compare(compare::Compare),
+    Snapshots(snapshots::Snapshots),
+    Prune(prune::Prune),
     Convert(convert::Convert),
 }
 
@@ -34,6 +40,9 @@ impl Command {
             Self::Set(command) => command.run(),
             Self::Expand(command) => command.run(),
             Self::Merge(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Snapshots(command) => command.run(),
+            Self::Prune(command) => command.run(),
             Self::Convert(command) => command.run(),
         }
     }

@@ -1,21 +1,25 @@
 use std::io::{Write, stdout};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
+use concepta::stream::HistoryError;
+use concepta::{AttributeId, Context};
 
 use crate::answer::Answer;
+use crate::finding::{Per, Report};
 use crate::input::{self, Reading, Source};
 use crate::names::{self, object_help};
 use crate::options::Running;
+use crate::progress;
+use crate::selection::Selection;
 use crate::timings::Timings;
-use crate::{progress, reading};
 
-/// Show the concept of some attributes or objects, and its neighbours, without building a lattice
+/// Ask who has some attributes, what comes with them, and when, without building a lattice
 ///
-/// It gives the support, the attributes that follow, some objects, and the broader and narrower
-/// concepts. If no object has all the attributes, it gives the nearest matches.
+/// Of a table it gives the support, the attributes that follow, some objects, and the broader and
+/// narrower concepts or, if no object has all the attributes, the nearest matches. Of events it
+/// gives the support, what follows, the first and last time, and the other attributes that occur.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg(reading::KEY, |key| key.long("object-column")))]
 pub struct Query {
     #[arg(help = input::HELP)]
     input: Source,
@@ -25,7 +29,11 @@ pub struct Query {
     has: Vec<String>,
 
     #[arg(long, value_name = "NAME", help = object_help("Ask for what these objects share"))]
-    object: Vec<String>,
+    like: Vec<String>,
+
+    /// Count in each day, week, month or year, or in periods of a length such as 6h
+    #[arg(long, value_name = "PERIOD")]
+    per: Option<Per>,
 
     #[command(flatten)]
     reading: Reading,
@@ -36,29 +44,51 @@ pub struct Query {
 const EXAMPLES: &str = "\
 Examples:
   concepta query instruments.cxt --has keyboard --has strings
-  concepta query instruments.cxt --object harp --object piano
-  concepta query baskets.concepta --has 1 --has 5 --json";
+  concepta query instruments.cxt --like harp --like piano
+  concepta query baskets.concepta --has 1 --has 5 --json
+  concepta query river.concepta --has level=high --during 2020.. --per month";
 
 impl Query {
     pub fn run(self) -> Result<()> {
-        let Self { input, has, object, reading, running } = self;
         let mut timings = Timings::default();
-        running.show_progress();
-        let saved = timings.read.add(|| reading.read(&input, &running))?;
-        let context = saved.context();
-
-        let mut asked = names::attributes(context, &has)?;
-        if !object.is_empty() {
-            asked.extend(context.common_attributes(names::objects(context, &object)?));
-        }
-        let answer = timings.compute.add(|| Answer::new(context, asked));
-        let text = timings.write.add(|| match running.json {
-            true => format!("{}\n", answer.json()),
-            false => answer.to_string(),
-        });
+        self.running.show_progress();
+        let input = timings.read.add(|| self.reading.select(&self.input, &self.running))?;
+        let text = timings.compute.add(|| self.answer(input))?;
         progress::hide();
         stdout().write_all(text.as_bytes())?;
-        running.report(&timings);
+        self.running.report(&timings);
         Ok(())
+    }
+
+    fn answer(&self, input: Selection) -> Result<String> {
+        let mut asked = names::attributes(input.content.vocabulary(), &self.has)?;
+        let Some(history) = input.content.history() else { return self.answer_of_table(input) };
+        if !self.like.is_empty() {
+            let context = input.context_of(&input.ranges)?;
+            let shared = self.shared(&context)?.into_iter().map(|id| context.attribute_name(id));
+            asked.extend(shared.filter_map(|name| history.vocabulary().attribute(name)));
+        }
+        let clock = self.reading.clock()?;
+        let report = Report::new(history, &input.ranges, asked, self.per.zip(Some(clock.zone())));
+        let report = report.with_context(|| input.name.clone())?;
+        Ok(if self.running.json { format!("{}\n", report.json()) } else { report.to_string() })
+    }
+
+    fn answer_of_table(&self, input: Selection) -> Result<String> {
+        if self.per.is_some() {
+            return Err(HistoryError::NoTimes).context(input.name);
+        }
+        let mut context = input.into_saved()?.into_context();
+        // An attribute of the table may be absent from the ranges.
+        let mut asked: Vec<_> = self.has.iter().map(|name| context.add_attribute(name)).collect();
+        if !self.like.is_empty() {
+            asked.extend(self.shared(&context)?);
+        }
+        let answer = Answer::new(&context, asked);
+        Ok(if self.running.json { format!("{}\n", answer.json()) } else { answer.to_string() })
+    }
+
+    fn shared(&self, context: &Context) -> Result<Vec<AttributeId>> {
+        Ok(context.common_attributes(names::objects(context, &self.like)?))
     }
 }

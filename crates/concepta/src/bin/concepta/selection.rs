@@ -1,0 +1,112 @@
+//! An input that has been read, with the ranges of it that a command is about.
+
+use anyhow::{Context as _, Result};
+use concepta::io::scale::Scales;
+use concepta::io::table::Table;
+use concepta::store::Saved;
+use concepta::stream::{History, Ranges, Recorder, Settings};
+use concepta::{AttributeId, Context};
+
+use crate::options::Running;
+use crate::ranges::described;
+
+#[expect(clippy::large_enum_variant, reason = "there is one for each input")]
+pub enum Content {
+    Table(Saved),
+    Events(History),
+}
+
+impl Content {
+    pub fn scales(&self) -> &str {
+        match self {
+            Self::Table(saved) => saved.scales(),
+            Self::Events(history) => &history.settings().scales,
+        }
+    }
+
+    pub fn history(&self) -> Option<&History> {
+        if let Self::Events(history) = self { Some(history) } else { None }
+    }
+
+    /// A context that has every attribute, in any range or none.
+    pub fn vocabulary(&self) -> &Context {
+        match self {
+            Self::Table(saved) => saved.context(),
+            Self::Events(history) => history.vocabulary(),
+        }
+    }
+
+    /// Records a table's rows as a stream would, so that all else treats the two alike.
+    pub fn record(table: Table, scales: &Scales, settings: &Settings) -> Result<Self> {
+        let mut recorder = Recorder::temporary(settings, table.hash())?;
+        let (mut ids, mut row) = (Vec::<Option<AttributeId>>::new(), Vec::new());
+        let mut outcome = Ok(0);
+        table.into_events(scales, |event| {
+            ids.resize(event.vocabulary.attribute_count(), None);
+            let mut renumbered = |&id: &AttributeId| {
+                let add =
+                    || recorder.vocabulary_mut().add_attribute(event.vocabulary.attribute_name(id));
+                *ids[id.index()].get_or_insert_with(add)
+            };
+            row.clear();
+            row.extend(event.attributes.iter().map(&mut renumbered));
+            row.sort_unstable();
+            row.dedup();
+            if outcome.is_ok() {
+                outcome =
+                    recorder.push(event.time.map(|time| time.as_microsecond()), event.key, &row);
+            }
+        })?;
+        Ok(Self::Events(outcome.and_then(|_| recorder.into_history())?))
+    }
+}
+
+pub struct Selection {
+    pub name: String,
+    pub content: Content,
+    pub ranges: Ranges,
+}
+
+impl Selection {
+    /// The context of some ranges, which need not be the selection's own.
+    pub fn context_of(&self, ranges: &Ranges) -> Result<Context> {
+        let context = match &self.content {
+            Content::Table(saved) => ranges.rows_of(saved.context()),
+            Content::Events(history) => history.context(ranges),
+        };
+        context.with_context(|| self.name.clone())
+    }
+
+    /// The context of the ranges, with the input's scales and criterion, and any history behind it.
+    pub fn into_parts(self) -> Result<(Saved, Option<(History, Ranges)>)> {
+        let size = match self.content {
+            Content::Table(saved) if self.ranges.is_all() => return Ok((saved, None)),
+            Content::Table(ref saved) => saved.size(),
+            Content::Events(ref history) => history.size(),
+        };
+        let saved = Saved::from(self.context_of(&self.ranges)?);
+        let saved = saved.resized(size).with_scales(self.content.scales().into());
+        Ok(match self.content {
+            Content::Table(_) => (saved, None),
+            Content::Events(history) => (saved, Some((history, self.ranges))),
+        })
+    }
+
+    pub fn into_saved(self) -> Result<Saved> {
+        self.into_parts().map(|(saved, _)| saved)
+    }
+
+    /// Says if some ranges have lost events to pruning, or lie where there are none.
+    pub fn check(&self, ranges: &Ranges, running: &Running) -> Result<()> {
+        let (name, Some(history)) = (&self.name, self.content.history()) else { return Ok(()) };
+        let (pruned, has_times) = (history.pruned(ranges), history.settings().has_times);
+        if let Some(span) = pruned.into_iter().reduce(|all, span| all.join(span)) {
+            let gone = described(span, has_times);
+            running.note(format_args!("note: {name} was pruned of {gone}; they do not count"));
+        } else if !history.may_have(ranges).with_context(|| name.clone())? {
+            let all = described(history.span(), has_times);
+            running.note(format_args!("note: no event is asked about; {name} has {all}"));
+        }
+        Ok(())
+    }
+}
