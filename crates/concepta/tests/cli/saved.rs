@@ -49,7 +49,7 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause_and_left_alone() {
         (altered("UPDATE chunks SET data = x'00' WHERE section = 'names'"), "damaged"),
         (altered("PRAGMA user_version = 2"), "format version 2"),
         (altered("PRAGMA application_id = 0"), "not a .concepta file"),
-        (altered("UPDATE file SET kind = 'stream'"), "stream"),
+        (altered("UPDATE file SET kind = 'other'"), "its kind"),
     ] {
         fs::write(folder.path("bad.concepta"), &bytes).unwrap();
         for arguments in ["build X", "query X", "merge a.cxt X", "add X a.cxt", "expand X"] {
