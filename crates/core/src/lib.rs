@@ -9,6 +9,7 @@
 
 mod bits;
 mod context;
+mod degree;
 mod dual;
 mod edit;
 mod error;
@@ -26,6 +27,7 @@ mod sorted;
 mod testing;
 
 pub use context::{ClosedSet, Context, Origin};
+pub use degree::{Degree, FuzzySet, Graded, graded, sort_partial};
 pub use edit::Changes;
 pub use error::{Error, Result};
 pub use id::{AttributeId, ConceptId, ObjectId};

@@ -100,8 +100,13 @@ pub(crate) struct SectionReader<'a> {
 impl<'a> SectionReader<'a> {
     pub fn open(database: &'a Database, name: &'a str) -> Result<Self> {
         let missing = || Error::Damaged(format!("section `{name}` is missing"));
-        let seal = database.seal(name)?.ok_or_else(missing)?;
-        Ok(Self { database, name, seal, read: Seal::start(name), bytes: Default::default() })
+        Self::optional(database, name)?.ok_or_else(missing)
+    }
+
+    /// A section that may be absent.
+    pub fn optional(database: &'a Database, name: &'a str) -> Result<Option<Self>> {
+        let (read, bytes) = (Seal::start(name), Default::default());
+        Ok(database.seal(name)?.map(|seal| Self { database, name, seal, read, bytes }))
     }
 
     pub fn fault(&self, fault: impl Display) -> Error {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use concepta_core::AttributeId;
+use concepta_core::{AttributeId, Graded};
 use jiff::Timestamp;
 
 /// Microseconds since the Unix epoch, or a number of microseconds.
@@ -25,6 +25,8 @@ pub struct Event<'a> {
     /// Its attributes, rising, as ids in the stream's vocabulary: a context that has every
     /// attribute so far.
     pub attributes: &'a [AttributeId],
+    /// Those of them whose degrees are under 1, rising.
+    pub partial: &'a [Graded],
 }
 
 /// What an object of a stream is.

@@ -163,7 +163,7 @@ proptest! {
         };
         let mut told = as_told(defined(&events[..quiet.min(events.len())], model, bounds));
         for (place, Given { time, key, row }) in events.iter().enumerate() {
-            let event = Event { position: place as u64, time: Some(*time), key, attributes: row };
+            let event = Event { position: place as u64, time: Some(*time), key, attributes: row, partial: &[] };
             let expected = defined(&events[..=place], model, bounds);
             if place < quiet {
                 live.push(event);

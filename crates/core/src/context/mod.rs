@@ -2,6 +2,7 @@
 
 mod columns;
 mod derive;
+mod fuzzy;
 mod objects;
 mod pool;
 mod reduce;
@@ -11,7 +12,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crate::lists::Lists;
-use crate::{AttributeId, ObjectId};
+use crate::{AttributeId, Graded, ObjectId};
 use columns::Columns;
 pub use derive::ClosedSet;
 use objects::Objects;
@@ -37,6 +38,8 @@ pub struct Context {
     /// The distinct rows, each sorted, with the number of objects that have it.
     rows: Pool<AttributeId>,
     objects: Objects,
+    /// Each object's partial attributes. It reaches only as far as the last object that has any.
+    degrees: Lists<Graded>,
     /// Made by the first question about an extent, and dropped by a change.
     columns: OnceLock<Columns>,
 }
@@ -101,13 +104,15 @@ impl Context {
     /// If the object is not in the context.
     pub fn remove_object(&mut self, object: ObjectId) {
         self.columns.take();
+        self.set_degrees(object, []);
         self.rows.release(self.objects.remove(object));
     }
 
-    /// Replaces an object's attributes.
+    /// Replaces an object's attributes. Those that it keeps keep their degrees.
     pub fn set_object_intent(&mut self, object: ObjectId, attributes: &[AttributeId]) {
         let row = self.add_row(attributes);
         self.rows.release(self.objects.set_row(object, row));
+        self.set_degrees(object, self.partial(object).to_vec());
     }
 
     /// Removes an attribute. The ids of the later ones move down by one.
@@ -145,6 +150,7 @@ impl Context {
     pub fn select_attributes(&self, attributes: &[AttributeId]) -> Self {
         let (mut selected, new_rows) = self.select_rows(attributes);
         selected.objects = self.objects.with_rows(&new_rows);
+        selected.copy_degrees(self, self.objects().map(|object| (object, object)));
         selected
     }
 

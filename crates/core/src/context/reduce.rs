@@ -64,10 +64,13 @@ impl Context {
         let (mut part, rows) = self.select_rows(attributes);
         // The rows still carry the weights of all the objects.
         let selected = std::mem::take(&mut part.rows);
+        let mut pairs = Vec::new();
         for object in objects {
             let row = selected.get(rows[self.objects.row(object) as usize]);
-            part.restore_object(self.origin(object), self.given_name(object).unwrap_or(""), row);
+            let name = self.given_name(object).unwrap_or("");
+            pairs.push((part.restore_object(self.origin(object), name, row), object));
         }
+        part.copy_degrees(self, pairs.into_iter());
         part
     }
 }

@@ -27,6 +27,7 @@ impl Context {
     ///
     /// Attributes are the same if their names are. Objects are the same if they have one name in
     /// different tables, or one [`Origin`]. What is new goes at the end, in its own order.
+    /// Degrees unite by maximum.
     ///
     /// # Errors
     /// If a name that several objects of one table share is also in a different table. Nothing is
@@ -74,7 +75,9 @@ impl Context {
         );
         row.sort_unstable();
         let name = other.given_name(object).unwrap_or_default();
-        match arrival {
+        let known = if let Arrival::Known(known) = arrival { Some(known) } else { None };
+        let degrees = self.united_degrees(known, (other, object), attributes);
+        let received = match arrival {
             Arrival::New => self.restore_object(other.origin(object), name, row),
             Arrival::Again => self.add_object(name, row),
             Arrival::Known(known) => {
@@ -82,7 +85,9 @@ impl Context {
                 self.set_object_intent(known, row);
                 known
             }
-        }
+        };
+        degrees.inspect(|degrees| self.set_degrees(received, degrees.partial()));
+        received
     }
 
     /// How each object of another context would join this one.

@@ -1,5 +1,7 @@
 //! What can go wrong in choosing scales, and in applying them to a cell.
 
+use concepta_core::Degree;
+
 use super::{Scale, TimeError};
 use crate::escape::{excerpt, printable};
 
@@ -28,6 +30,9 @@ pub enum CellFault {
     /// Something else than a cross or its absence in a cross table.
     #[error("is not a cross mark (x, 1, true, yes; empty, ., 0, false, no)")]
     Mark,
+    /// A number under 0 or over 1 in a column of degrees.
+    #[error("is not a degree from 0 to 1")]
+    Degree,
     /// A value that an ordinal scale does not list.
     #[error("is not one of the scale's levels")]
     Level,
@@ -79,6 +84,9 @@ pub enum ScaleError {
         /// Its scale in the set that was to join it.
         second: Scale,
     },
+    /// Degrees were cut at two confidences.
+    #[error("the confidence is {0} in one and {1} in the other")]
+    Confidences(Degree, Degree),
     /// The parts of dates were taken in two time zones.
     #[error("times are in {0} in one and in {1} in the other")]
     Zones(String, String),

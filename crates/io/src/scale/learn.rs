@@ -87,7 +87,7 @@ pub fn learn<'a>(
         tables.iter().filter(|table| !learner.are_marks(data(table))).flat_map(data).collect();
 
     let mut learned = Learned { scales: options.scales.clone(), remarks: Vec::new() };
-    let mut done = HashSet::default();
+    let (mut done, expects_degrees) = (HashSet::default(), options.expects_degrees());
     for column in tables.iter().flat_map(|table| table.columns()).filter(|&name| done.insert(name))
     {
         let profile = &learner.profiles[column];
@@ -98,6 +98,8 @@ pub fn learn<'a>(
             None if !options.selects(column) && options.scales.get(column).is_some() => continue,
             None if !options.selects(column) => (Scale::Skip, None),
             None if profile.rows == 0 && names.is_empty() => continue,
+            None if expects_degrees && profile.is_mostly_numbers() => (Scale::Degree, None),
+            None if expects_degrees && !profile.has_non_mark => (Scale::Cross, None),
             None if !many_valued.contains(column) => (Scale::Cross, None),
             // Another table may yet show what it holds.
             None if profile.number_cells + profile.word_cells == 0 => continue,
@@ -154,8 +156,13 @@ impl Learner<'_> {
             && (is_id(first) || !has_bins(profile));
         let mut rest = self.data(table).filter(|&column| column != first).peekable();
         let is_before_crosses = rest.peek().is_some() && self.are_marks(rest);
+        let is_before_degrees = !profile.is_measured
+            && profile.numbers.iter().all(|(number, _)| number.fract() == 0.0)
+            && profile.numbers.iter().any(|&(number, _)| number > 1.0)
+            && self.options.expects_degrees();
         let is_distinct = profile.rows > 0 && is_most(profile.distinct, profile.rows);
-        (first.is_empty() || is_distinct && (is_text || is_before_crosses)).then_some(first)
+        (first.is_empty() || is_distinct && (is_text || is_before_crosses || is_before_degrees))
+            .then_some(first)
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) mod rule;
 mod scaler;
 mod set;
 mod spec;
+mod term;
 mod time;
 
 pub use cell::Notation;
@@ -26,4 +27,5 @@ pub use number::Decimal;
 pub use scaler::Scaler;
 pub use set::Scales;
 pub use spec::{Part, Scale};
+pub use term::Term;
 pub use time::{Clock, DateOrder, TimeError, time_zone};

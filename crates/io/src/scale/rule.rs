@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use concepta_core::AttributeId;
+use concepta_core::{AttributeId, Degree, Graded};
 use foldhash::HashMap;
 use jiff::civil::DateTime;
 
@@ -25,6 +25,9 @@ pub(crate) struct Rule {
     decimal: Decimal,
     clock: Clock,
     labels: Labels,
+    confidence: Degree,
+    /// The labels of the last cell whose degrees are under 1.
+    partial: Vec<(Label, Degree)>,
 }
 
 #[derive(Default)]
@@ -88,7 +91,10 @@ impl Rule {
         let mut limits = Vec::new();
         // These scales find their labels by number.
         match scale {
-            Scale::Cross => _ = add(format_args!("{column}")),
+            Scale::Cross | Scale::Degree => _ = add(format_args!("{column}")),
+            Scale::Fuzzy(terms) => {
+                terms.iter().for_each(|term| _ = add(format_args!("{column}={}", term.name)));
+            }
             Scale::Boolean(yes, no) => {
                 _ = [yes, no].map(|word| add(format_args!("{column}={word}")))
             }
@@ -126,6 +132,8 @@ impl Rule {
             decimal: notation.decimal.unwrap_or_default(),
             clock: clock.order(notation.dates),
             labels,
+            confidence: scales.confidence(),
+            partial: Vec::new(),
         }
     }
 
@@ -137,9 +145,11 @@ impl Rule {
     /// Appends the labels of a cell.
     #[inline]
     pub fn apply(&mut self, cell: &[u8], out: &mut Vec<Label>) -> Result<(), CellError> {
+        self.partial.clear();
         if self.is_quantitative
             && self.missing.is_empty()
             && let Some(number) = number::parse(cell, self.decimal)
+            && self.takes(number)
         {
             self.apply_number(number, out);
             return Ok(());
@@ -157,11 +167,53 @@ impl Rule {
         self.limits.partition_point(|&limit| limit <= number) as Label
     }
 
+    /// Whether its labels have degrees.
+    #[inline]
+    pub fn is_fuzzy(&self) -> bool {
+        self.scale.is_fuzzy()
+    }
+
+    #[inline]
+    fn takes(&self, number: f64) -> bool {
+        !matches!(self.scale, Scale::Degree) || Degree::new(number).is_some()
+    }
+
+    /// Appends the labels of a cell that was kept as a number, or as NaN if it is empty.
+    #[inline]
+    pub fn apply_kept(&mut self, number: f64, out: &mut Vec<Label>) -> Result<(), CellError> {
+        self.partial.clear();
+        if number.is_nan() {
+            return Ok(());
+        } else if !self.takes(number) {
+            return Err(CellFault::Degree.of(&self.column, Shown(number).to_string().as_bytes()));
+        }
+        self.apply_number(number, out);
+        Ok(())
+    }
+
+    /// Appends the attributes of the last cell whose degrees are under 1.
+    #[inline]
+    pub fn partial(&mut self, mut intern: impl FnMut(&str) -> AttributeId, out: &mut Vec<Graded>) {
+        while let Some((label, degree)) = self.partial.pop() {
+            out.push((self.id(label, &mut intern), degree));
+        }
+    }
+
     /// Appends the labels of a number.
     #[inline]
     pub fn apply_number(&mut self, number: f64, out: &mut Vec<Label>) {
         let reached = self.reached(number);
-        match self.scale {
+        let grade = |(label, degree)| {
+            if degree >= self.confidence {
+                out.push(label);
+                self.partial.extend((degree < Degree::ONE).then_some((label, degree)));
+            }
+        };
+        match &self.scale {
+            Scale::Degree => (0..).zip(Degree::new(number)).for_each(grade),
+            Scale::Fuzzy(terms) => {
+                (0..).zip(terms.iter().map(|term| term.degree(number))).for_each(grade);
+            }
             Scale::Bins(_) => out.push(reached),
             Scale::Ordinal(_) => out.extend(0..reached),
             Scale::Interordinal(_) => {
@@ -208,7 +260,10 @@ impl Rule {
             Scale::Numbers if is_code(&value) => out.push(by_value(&value)),
             _ => {
                 let number = number::parse(value.as_bytes(), self.decimal);
-                self.apply_number(number.ok_or(CellFault::Number)?, out);
+                let number = number.ok_or(CellFault::Number)?;
+                self.takes(number)
+                    .then(|| self.apply_number(number, out))
+                    .ok_or(CellFault::Degree)?;
             }
         }
         Ok(())

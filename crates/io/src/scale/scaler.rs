@@ -1,6 +1,6 @@
 //! Fixed scales applied to one record at a time.
 
-use concepta_core::AttributeId;
+use concepta_core::{AttributeId, Graded, sort_partial};
 
 use super::dictionary::Dictionary;
 use super::rule::{Label, Rule};
@@ -35,6 +35,7 @@ pub struct Scaler {
     columns: Vec<Column>,
     /// The labels of the record in hand, column after column.
     labels: Vec<Label>,
+    partial: Vec<Graded>,
 }
 
 struct Column {
@@ -63,7 +64,14 @@ impl Scaler {
         }
         // A list that only typed sources can make leaves any other cell whole.
         let others = Scale::List(Some(char::from(cell::ITEM).into()));
-        Ok(Self { scales, notation, others, columns: Vec::new(), labels: Vec::new() })
+        Ok(Self {
+            scales,
+            notation,
+            others,
+            columns: Vec::new(),
+            labels: Vec::new(),
+            partial: Vec::new(),
+        })
     }
 
     /// Skips the columns that have no scale.
@@ -88,6 +96,7 @@ impl Scaler {
         row: &mut Vec<AttributeId>,
     ) -> Result<(), Cause> {
         row.clear();
+        self.partial.clear();
         record.check_len(header.len())?;
         for name in header.iter().skip(self.columns.len()) {
             self.add_column(name.as_ref());
@@ -101,9 +110,19 @@ impl Scaler {
             if let Some(rule) = &mut column.rule {
                 let labels = &self.labels[row.len()..column.end];
                 row.extend(labels.iter().map(|&label| rule.id(label, &mut intern)));
+                rule.partial(&mut intern, &mut self.partial);
             }
         }
+        if self.partial.len() > 1 {
+            sort_partial(&mut self.partial);
+        }
         Ok(())
+    }
+
+    /// The attributes of the last record whose degrees are under 1, rising.
+    #[inline]
+    pub fn partial(&self) -> &[Graded] {
+        &self.partial
     }
 
     fn add_column(&mut self, name: &str) {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use concepta_core::Degree;
 use indexmap::IndexMap;
 use toml::{Table, Value};
 
@@ -26,6 +27,7 @@ pub struct Scales {
     missing: Vec<String>,
     /// A name that [`time_zone`] knows.
     zone: Option<String>,
+    confidence: Option<Degree>,
 }
 
 impl Scales {
@@ -61,6 +63,27 @@ impl Scales {
         }
     }
 
+    /// Whether any column's attributes have degrees.
+    pub fn is_fuzzy(&self) -> bool {
+        self.columns.values().any(Scale::is_fuzzy)
+    }
+
+    /// The least degree that counts as a cross. By default, 0.5.
+    pub fn confidence(&self) -> Degree {
+        self.confidence.unwrap_or(Degree::HALF)
+    }
+
+    /// Whether the confidence was set.
+    pub fn has_confidence(&self) -> bool {
+        self.confidence.is_some()
+    }
+
+    /// Sets the confidence. If no column is given a fuzzy scale, those of numbers are then
+    /// [learned](super::learn) as degrees.
+    pub fn set_confidence(&mut self, confidence: Degree) {
+        self.confidence = Some(confidence);
+    }
+
     /// The zone of times that name none, and in which hours and days are told. By default, UTC.
     pub fn timezone(&self) -> Option<&str> {
         self.zone.as_deref()
@@ -82,12 +105,17 @@ impl Scales {
     /// Takes on another set's scales. A column that one of the two skips gets the other's scale.
     ///
     /// # Errors
-    /// If they scale one column differently. Nothing is changed then.
+    /// If they differ in one column's scale, or in zone or confidence. Nothing is changed then.
     pub fn unite(&mut self, other: &Self) -> Result<(), ScaleError> {
         if let (Some(first), Some(second)) = (&self.zone, &other.zone)
             && first != second
         {
             return Err(ScaleError::Zones(first.clone(), second.clone()));
+        }
+        if let (Some(first), Some(second)) = (self.confidence, other.confidence)
+            && first != second
+        {
+            return Err(ScaleError::Confidences(first, second));
         }
         let united = other.iter().map(|(column, second)| {
             let first = self.get(column).unwrap_or(second);
@@ -100,6 +128,7 @@ impl Scales {
         let united = united.collect::<Result<Vec<_>, _>>()?;
         self.columns.extend(other.columns.keys().cloned().zip(united));
         other.missing.iter().for_each(|word| self.add_missing(word));
+        self.confidence = self.confidence.or(other.confidence);
         self.zone = self.zone.take().or_else(|| other.zone.clone());
         Ok(())
     }
@@ -113,6 +142,11 @@ impl Scales {
             ("timezone", zone) => {
                 self.set_timezone(&text(zone, key)?).map_err(|error| error.to_string())
             }
+            ("confidence", number) => {
+                let confidence = number.to_string().parse();
+                let confidence = confidence.map_err(|why| format!("{key}: {why}, found {number}"));
+                confidence.map(|confidence| self.set_confidence(confidence))
+            }
             ("missing", Value::Array(words)) => words
                 .iter()
                 .try_for_each(|word| text(word, key).map(|word| self.add_missing(&word))),
@@ -122,7 +156,8 @@ impl Scales {
                 scale.map(|scale| self.set(column, scale)).map_err(|why| format!("{what}: {why}"))
             }),
             _ => Err(format!(
-                "expected a list `missing`, a `timezone`, or scales under `[columns]`, found `{key}`"
+                "expected a list `missing`, a `timezone`, a `confidence`, or scales under \
+                 `[columns]`, found `{key}`"
             )),
         }
     }
@@ -152,6 +187,9 @@ impl fmt::Display for Scales {
         }
         if let Some(zone) = self.timezone() {
             table.insert("timezone".into(), zone.into());
+        }
+        if self.is_fuzzy() {
+            table.insert("confidence".into(), self.confidence().get().into());
         }
         if !self.columns.is_empty() {
             let columns = self.iter().map(|(name, scale)| (name.into(), scale.to_string().into()));

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::number::{self, Decimal, Shown};
-use super::{ScaleError, cell};
+use super::{ScaleError, Term, cell};
 use crate::escape::printable;
 
 /// How one column becomes attributes. It parses from, and prints as, the text given for each.
@@ -36,6 +36,12 @@ pub enum Scale {
     Ordinal(Vec<String>),
     /// `interordinal:32,50`: the same, with `temp<=32` and `temp<=50` too.
     Interordinal(Vec<String>),
+    /// `degree`: one attribute, named as the column, whose cells are its degrees from 0 to 1.
+    Degree,
+    /// `fuzzy:cold=32,mild=59,hot=86`: each of `temp=cold` and so on whose degree reaches the
+    /// [confidence](super::Scales::confidence). A term has its peak, from which it falls to its
+    /// neighbours' peaks, or the corners of a triangle (`41/59/77`) or trapezoid (`41/50/68/77`).
+    Fuzzy(Vec<Term>),
     /// `list:;`: an attribute for each item in the cell. By default `,`, `;` and `|` all separate.
     List(Option<String>),
     /// `hour,weekday`: these parts of a date or time.
@@ -85,7 +91,7 @@ impl Display for Part {
 }
 
 const KINDS: &str = "nominal, bins:32,50, quantiles:4, ordinal, interordinal, dichotomic, list, \
-    date, year, month, day, weekday, hour, numbers, boolean, cross, names, object, skip";
+    fuzzy:cold=32,hot=86, degree, date, year, month, day, weekday, hour, numbers, boolean, cross, names, object, skip";
 const MOST_QUANTILES: u32 = 1000;
 
 impl Scale {
@@ -94,12 +100,21 @@ impl Scale {
         matches!(self, Self::Names | Self::Object | Self::Entity | Self::Clock)
     }
 
+    /// Whether its attributes have degrees.
+    pub fn is_fuzzy(&self) -> bool {
+        matches!(self, Self::Degree | Self::Fuzzy(_))
+    }
+
     /// Splits `COLUMN=SCALE`. Either can hold an `=` of its own.
     pub fn assignment(text: &str) -> Result<(String, Self), ScaleError> {
         let mut error = syntax("expected COLUMN=SCALE, as in temp=bins:32,50");
         for (at, _) in text.match_indices('=') {
             match text[at + 1..].parse() {
                 Ok(scale) => return Ok((text[..at].trim().into(), scale)),
+                // The terms of a fuzzy scale have signs of their own.
+                Err(fault) if text[at + 1..].trim_start().starts_with("fuzzy:") => {
+                    return Err(fault);
+                }
                 Err(later) => error = later,
             }
         }
@@ -118,7 +133,7 @@ impl Scale {
     /// Whether it compares numbers with limits, so that a cell's spelling is of no use.
     pub(crate) fn is_quantitative(&self) -> bool {
         match self {
-            Self::Bins(_) | Self::Quantiles(_) => true,
+            Self::Bins(_) | Self::Quantiles(_) | Self::Degree | Self::Fuzzy(_) => true,
             Self::Ordinal(levels) | Self::Interordinal(levels) => numbers(levels).is_some(),
             _ => false,
         }
@@ -202,6 +217,8 @@ impl FromStr for Scale {
             ("entity", None) => Self::Entity,
             ("time", None) => Self::Clock,
             ("skip", None) => Self::Skip,
+            ("degree", None) => Self::Degree,
+            ("fuzzy", list) => Self::Fuzzy(Term::list(list.unwrap_or_default()).map_err(syntax)?),
             ("boolean", list) => boolean(list.unwrap_or("true,false"))?,
             ("dichotomic", None) => Self::Dichotomic(None),
             ("dichotomic", Some(value)) if !value.trim().is_empty() => {
@@ -238,6 +255,8 @@ impl Display for Scale {
             Self::Entity => ("entity", String::new()),
             Self::Clock => ("time", String::new()),
             Self::Skip => ("skip", String::new()),
+            Self::Degree => ("degree", String::new()),
+            Self::Fuzzy(terms) => ("fuzzy", joined(terms)),
             Self::Boolean(yes, no) => ("boolean", joined([yes, no])),
             Self::Dichotomic(value) => ("dichotomic", joined(value)),
             Self::Bins(limits) => ("bins", joined(limits.iter().copied().map(Shown))),

@@ -1,6 +1,6 @@
 //! From a table and fixed scales to a context.
 
-use concepta_core::{AttributeId, Context};
+use concepta_core::{AttributeId, Context, FuzzySet, Graded, sort_partial};
 use indexmap::IndexMap;
 use jiff::Timestamp;
 
@@ -20,9 +20,14 @@ pub struct ScaledRow<'a> {
     pub time: Option<Timestamp>,
     /// Its attributes. They can be in any order, and can repeat.
     pub attributes: &'a [AttributeId],
+    /// Those of them whose degrees are under 1, rising.
+    pub partial: &'a [Graded],
     /// The attributes so far.
     pub vocabulary: &'a Context,
 }
+
+/// A row's attributes, and the partial ones among them.
+type Row<'a> = (&'a [AttributeId], &'a [Graded]);
 
 impl Table {
     /// Applies the scales that were [learned](crate::scale::learn) from it, alone or with others.
@@ -45,8 +50,8 @@ impl Table {
         scales: &Scales,
         mut visit: impl FnMut(ScaledRow),
     ) -> Result<(), ReadError> {
-        let replayed = self.replay(scales, |vocabulary, key, time, attributes| {
-            visit(ScaledRow { key, time, attributes, vocabulary });
+        let replayed = self.replay(scales, |vocabulary, key, time, (attributes, partial)| {
+            visit(ScaledRow { key, time, attributes, partial, vocabulary });
         });
         replayed.map(drop).map_err(|fault| fault.named(&self.name))
     }
@@ -54,10 +59,17 @@ impl Table {
     fn scale(&mut self, scales: &Scales) -> Result<Context, Fault> {
         let is_keyed = with_scale(&self.columns, scales, &Scale::Object)?.is_some();
         let mut keyed = Keyed::default();
-        let (mut context, order) = self.replay(scales, |context, name, _, row| match is_keyed {
-            true => keyed.add(name, row),
-            false => _ = context.add_object(name, row),
-        })?;
+        let is_fuzzy = scales.is_fuzzy();
+        let (mut context, order) =
+            self.replay(scales, |context, name, _, (row, partial)| match (is_keyed, is_fuzzy) {
+                (true, false) => keyed.add(name, row),
+                (true, true) => keyed.add_graded(name, row, partial),
+                (false, false) => _ = context.add_object(name, row),
+                (false, true) => {
+                    let object = context.add_object(name, row);
+                    context.set_degrees(object, partial.iter().copied());
+                }
+            })?;
         keyed.add_to(&mut context);
         context.set_source(self.hash);
         Ok(in_order(context, order.into_iter()))
@@ -68,7 +80,7 @@ impl Table {
     fn replay(
         &mut self,
         scales: &Scales,
-        mut take: impl FnMut(&mut Context, &str, Option<Timestamp>, &[AttributeId]),
+        mut take: impl FnMut(&mut Context, &str, Option<Timestamp>, Row),
     ) -> Result<(Context, Vec<AttributeId>), Fault> {
         let Self { columns, lines, spool, .. } = self;
         let at = |(cause, row): (Cause, u64)| cause.at(lines.of(row));
@@ -93,10 +105,14 @@ impl Table {
         let names = key.or(with_scale(columns, scales, &Scale::Names)?);
 
         let (mut rows, mut done) = (Rows::default(), 0);
+        let (mut graded, is_fuzzy) = (Vec::<Vec<Graded>>::new(), scales.is_fuzzy());
         spool.replay(columns.len(), |count, block| {
             rows.reset(count, scaled.len());
+            graded.iter_mut().for_each(Vec::clear);
+            graded.resize_with(if is_fuzzy { count } else { 0 }, Vec::new);
             for (place, (index, column)) in scaled.iter_mut().enumerate() {
-                let result = column.apply(&block[*index], place, &mut rows, &mut context);
+                let result =
+                    column.apply(&block[*index], place, (&mut rows, &mut graded), &mut context);
                 result.map_err(|(cause, row)| at((cause, done + row)))?;
             }
             if context.attribute_count() > limits::ATTRIBUTES {
@@ -116,7 +132,11 @@ impl Table {
                     let unreadable = |why| CellFault::Time(why).of(&columns[index].name, cell);
                     clock.parse(cell).map_err(|why| fault(unreadable(why).into()))
                 });
-                take(&mut context, name, time.transpose()?, rows.get(row));
+                let partial = graded.get_mut(row).map_or(&[][..], |partial| {
+                    sort_partial(partial);
+                    partial
+                });
+                take(&mut context, name, time.transpose()?, (rows.get(row), partial));
             }
             done += count as u64;
             Ok(())
@@ -162,6 +182,8 @@ struct Scaled {
     coded: Vec<Vec<AttributeId>>,
     /// The same in one word, if no code has more than one.
     single: Option<Vec<AttributeId>>,
+    /// The partial attributes of each code, if the scale is fuzzy.
+    partial: Vec<Vec<Graded>>,
     labels: Vec<Label>,
 }
 
@@ -182,7 +204,7 @@ impl Scaled {
         let labels = labels.collect::<Result<Vec<_>, _>>()?;
         let mut known = labels.concat();
         // An attribute of a cross table is there even if no object has it.
-        known.extend((*scale == Scale::Cross).then_some(0));
+        known.extend(matches!(scale, Scale::Cross | Scale::Degree).then_some(0));
         if column.profile.is_measured {
             column
                 .profile
@@ -200,18 +222,26 @@ impl Scaled {
             labels.into_iter().map(|labels| labels.into_iter().map(&mut id).collect()).collect();
         let single =
             coded.iter().map(|ids| (ids.len() < 2).then(|| ids.first().copied().unwrap_or(none())));
-        Ok(Self { single: single.collect(), rule, coded, labels: Vec::new() })
+        let mut partial = vec![Vec::new(); if rule.is_fuzzy() { column.values.len() } else { 0 }];
+        for (value, partial) in column.values.iter().zip(&mut partial) {
+            rule.apply(&value.bytes, &mut Vec::new()).expect("it was taken before");
+            rule.partial(|name| context.add_attribute(name), partial);
+        }
+        Ok(Self { single: single.collect(), rule, coded, partial, labels: Vec::new() })
     }
 
     fn apply(
         &mut self,
         cells: &Cells,
         place: usize,
-        rows: &mut Rows,
+        (rows, graded): (&mut Rows, &mut [Vec<Graded>]),
         context: &mut Context,
     ) -> Result<(), (Cause, u64)> {
-        let Self { rule, coded, single, labels } = self;
+        let Self { rule, coded, single, partial, labels } = self;
         let codes = cells.codes.iter().map(|&code| usize::from(code));
+        if rule.is_fuzzy() {
+            graded.iter_mut().zip(codes.clone()).for_each(|(row, code)| row.extend(&partial[code]));
+        }
         match single {
             Some(single) => rows.set_column(place, codes.map(|code| single[code])),
             None => codes.enumerate().for_each(|(row, code)| rows.add(row, &coded[code])),
@@ -228,16 +258,17 @@ impl Scaled {
         }
         for row in 0..rows.count {
             labels.clear();
-            match (cells.numbers.get(row), cells.text(row)) {
-                (Some(number), _) if number.is_nan() => {}
-                (Some(&number), _) => rule.apply_number(number, labels),
-                (None, Some(cell)) => {
-                    rule.apply(cell, labels).map_err(|e| (e.into(), row as u64))?
-                }
+            let applied = match (cells.numbers.get(row), cells.text(row)) {
+                (Some(&number), _) => rule.apply_kept(number, labels),
+                (None, Some(cell)) => rule.apply(cell, labels),
                 (None, None) => break,
-            }
+            };
+            applied.map_err(|error| (error.into(), row as u64))?;
             for &label in &*labels {
                 rows.add(row, &[rule.id(label, |name| context.add_attribute(name))]);
+            }
+            if let Some(partial) = graded.get_mut(row) {
+                rule.partial(|name| context.add_attribute(name), partial);
             }
         }
         Ok(())
@@ -305,13 +336,28 @@ impl Rows {
 
 /// The objects of the pairs model: each name has the union of the attributes that came with it.
 #[derive(Default)]
-pub(super) struct Keyed(IndexMap<Box<str>, Vec<AttributeId>, foldhash::fast::RandomState>);
+pub(super) struct Keyed {
+    rows: IndexMap<Box<str>, Vec<AttributeId>, foldhash::fast::RandomState>,
+    /// Each object's degrees, if rows come with them.
+    degrees: Vec<FuzzySet>,
+}
 
 impl Keyed {
     pub fn add(&mut self, name: &str, attributes: &[AttributeId]) {
-        let index = self.0.get_index_of(name);
-        let index = index.unwrap_or_else(|| self.0.insert_full(name.into(), Vec::new()).0);
-        let held = &mut self.0[index];
+        self.unite(name, attributes);
+    }
+
+    fn add_graded(&mut self, name: &str, attributes: &[AttributeId], partial: &[Graded]) {
+        let index = self.unite(name, attributes);
+        self.degrees.resize_with(self.rows.len(), FuzzySet::default);
+        self.degrees[index].unite(attributes, partial);
+    }
+
+    /// Returns the object's number.
+    fn unite(&mut self, name: &str, attributes: &[AttributeId]) -> usize {
+        let index = self.rows.get_index_of(name);
+        let index = index.unwrap_or_else(|| self.rows.insert_full(name.into(), Vec::new()).0);
+        let held = &mut self.rows[index];
         // Repeats are cleared out only when the list is full, so that adding takes constant time.
         if held.len() + attributes.len() > held.capacity() {
             held.sort_unstable();
@@ -319,9 +365,14 @@ impl Keyed {
             held.reserve(held.len());
         }
         held.extend(attributes);
+        index
     }
 
     pub fn add_to(self, context: &mut Context) {
-        self.0.iter().for_each(|(name, attributes)| _ = context.add_object(name, attributes));
+        let mut degrees = self.degrees.iter();
+        for (name, attributes) in &self.rows {
+            let object = context.add_object(name, attributes);
+            degrees.next().inspect(|degrees| context.set_degrees(object, degrees.partial()));
+        }
     }
 }

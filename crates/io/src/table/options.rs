@@ -43,6 +43,15 @@ impl Options {
         self.settled.contains(column) && self.scales.get(column).is_some_and(Scale::is_fixed)
     }
 
+    /// Whether a column of numbers without a scale holds degrees: a confidence is set, and no scale
+    /// that was given is there for it to apply to.
+    pub(crate) fn expects_degrees(&self) -> bool {
+        let is_given = |(column, scale): (&str, &Scale)| {
+            scale.is_fuzzy() && !(*scale == Scale::Degree && self.is_settled(column))
+        };
+        self.scales.has_confidence() && !self.scales.iter().any(is_given)
+    }
+
     pub(crate) fn selects(&self, column: &str) -> bool {
         self.columns.as_ref().is_none_or(|listed| listed.iter().any(|name| name == column))
     }

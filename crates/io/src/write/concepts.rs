@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use concepta_core::{AttributeId, ObjectId};
+use concepta_core::{AttributeId, Context, ObjectId};
 
-use super::json::Document;
+use super::json::{Document, JSON_DEGREES};
 use super::names::{LIST_SEPARATOR, Names, list_member};
 use super::ordered::{self, BATCH_ITEMS};
 use super::source::Source;
@@ -30,6 +30,7 @@ impl<S: Source> List<'_, S> {
                 text.push(b'\t');
                 objects.push(text, found.objects());
             }
+            found.push_degrees(text, ["\t", ", ", ""]);
             text.push(b'\n');
         })
     }
@@ -46,13 +47,15 @@ impl<S: Source> List<'_, S> {
         }
         let (attributes, objects) =
             self.names(LIST_SEPARATOR, |name| list_member(name).replace('"', "\"\""));
-        writeln!(out, "support,intent{}", if self.with_extents { ",extent" } else { "" })?;
+        let columns = 2 + usize::from(self.with_extents) + usize::from(self.has_degrees());
+        writeln!(out, "{}", ["support", "intent", "extent", "degrees"][..columns].join(","))?;
         self.write(out, |text, found| {
             push_number(text, found.support);
             push_cell(text, &attributes, found.attributes());
             if let Some(objects) = &objects {
                 push_cell(text, objects, found.objects());
             }
+            found.push_degrees(text, [",\"", LIST_SEPARATOR, "\""]);
             text.push(b'\n');
         })
     }
@@ -66,6 +69,7 @@ impl<S: Source> List<'_, S> {
                 text.extend_from_slice(b"],\"extent\":[");
                 objects.push(text, found.objects());
             }
+            found.push_degrees(text, JSON_DEGREES);
             text.extend_from_slice(b"],\"support\":");
             push_number(text, found.support);
             text.extend_from_slice(b"}\n");
@@ -86,6 +90,11 @@ impl<S: Source> List<'_, S> {
         (Names::attributes(context, separator, escape), objects)
     }
 
+    /// Whether each object of an extent is written with its degree in the concept.
+    pub fn has_degrees(&self) -> bool {
+        self.with_extents && self.source.context().has_degrees()
+    }
+
     /// The threads to start. This one counts as well, unless it only deals out the batches.
     pub fn workers(&self) -> usize {
         self.threads - usize::from(S::IS_BUSY || self.threads == 1)
@@ -97,12 +106,13 @@ impl<S: Source> List<'_, S> {
         out: impl Write + Send,
         push: impl Fn(&mut Vec<u8>, Found<'_>) + Sync,
     ) -> Result<u64, WriteError> {
+        let graded = self.has_degrees().then(|| self.source.context());
         let format = |batch: Batch, text: &mut Vec<u8>| {
             let mut start = 0;
             for (place, &(end, support)) in (batch.first_place..).zip(&batch.concepts) {
                 let intent = &batch.attributes[std::mem::replace(&mut start, end)..end];
                 let extent = self.with_extents.then(|| self.source.extent(place, intent));
-                push(text, Found { place, intent, support, extent });
+                push(text, Found { place, intent, support, extent, graded });
             }
         };
         let mut count = 0;
@@ -132,11 +142,25 @@ pub(super) struct Found<'a> {
     pub support: u32,
     intent: &'a [AttributeId],
     extent: Option<Vec<ObjectId>>,
+    /// The context, if degrees are to be written.
+    graded: Option<&'a Context>,
 }
 
 impl Found<'_> {
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = usize> {
         self.intent.iter().map(|attribute| attribute.index())
+    }
+
+    /// Appends the objects' degrees in the concept, if they are to be written.
+    pub fn push_degrees(&self, text: &mut Vec<u8>, [before, between, after]: [&str; 3]) {
+        let (Some(context), Some(extent)) = (self.graded, &self.extent) else { return };
+        text.extend_from_slice(before.as_bytes());
+        for (place, &object) in extent.iter().enumerate() {
+            let separator = if place == 0 { "" } else { between };
+            let degree = context.degree(object, self.intent);
+            write!(text, "{separator}{degree}").expect("a vector takes any bytes");
+        }
+        text.extend_from_slice(after.as_bytes());
     }
 
     pub fn has_extent(&self) -> bool {

@@ -8,6 +8,9 @@ use super::concepts::Found;
 use super::{names, push_number};
 use crate::escape::json_string;
 
+/// What stands before, between and after degrees that follow an open array.
+pub(super) const JSON_DEGREES: [&str; 3] = ["],\"degrees\":[", ",", ""];
+
 pub(super) struct Document {
     /// Each object's place in `"objects"`. Ids have gaps where objects were removed.
     places: Vec<u32>,
@@ -38,6 +41,7 @@ impl Document {
             text.extend_from_slice(b"],\"extent\":[");
             push_numbers(text, found.objects().map(|object| self.places[object]));
         }
+        found.push_degrees(text, JSON_DEGREES);
         text.extend_from_slice(b"],\"support\":");
         push_number(text, found.support);
         text.push(b'}');

@@ -42,7 +42,7 @@ impl<D: Diagram> List<'_, Held<'_, D>> {
             check_names("GraphML", names::of_objects(context), xml_fault)?;
         }
         let (attributes, objects) = self.names(LIST_SEPARATOR, |name| xml_text(&list_member(name)));
-        out.write_all(graphml_start(self.with_extents).as_bytes())?;
+        out.write_all(graphml_start(self.with_extents, self.has_degrees()).as_bytes())?;
         self.write(&mut out, |text, found| {
             text.extend_from_slice(b"<node id=\"c");
             push_number(text, found.place);
@@ -54,6 +54,7 @@ impl<D: Diagram> List<'_, Held<'_, D>> {
                 text.extend_from_slice(b"</data><data key=\"extent\">");
                 objects.push(text, found.objects());
             }
+            found.push_degrees(text, ["</data><data key=\"degrees\">", LIST_SEPARATOR, ""]);
             text.extend_from_slice(b"</data></node>\n");
         })?;
         self.write_edges(&mut out, |text, lower, _, upper| {
@@ -93,12 +94,14 @@ impl<D: Diagram> List<'_, Held<'_, D>> {
     }
 }
 
-fn graphml_start(with_extents: bool) -> String {
-    let keys = [("support", "long"), ("intent", "string"), ("extent", "string")];
+fn graphml_start(with_extents: bool, with_degrees: bool) -> String {
+    let keys =
+        [("support", "long"), ("intent", "string"), ("extent", "string"), ("degrees", "string")];
     let key = |(name, kind): &(&str, &str)| {
         format!("<key id=\"{name}\" for=\"node\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n")
     };
-    let keys: String = keys[..2 + usize::from(with_extents)].iter().map(key).collect();
+    let keys: String =
+        keys[..2 + usize::from(with_extents) + usize::from(with_degrees)].iter().map(key).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n\

@@ -2,6 +2,7 @@
 
 mod concepts;
 mod context;
+mod degrees;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub(crate) fn write(database: &Database, lattice: &Lattice, scales: &str) -> Res
     settings.text(scales)?;
     settings.finish()?;
     context::write(database, lattice.context())?;
+    degrees::write(database, lattice.context())?;
     concepts::write(database, lattice)
 }
 
@@ -37,7 +39,9 @@ pub(crate) fn read(database: &Database) -> Result<Saved> {
     };
     settings.finish()?;
 
-    let (context, size) = (Arc::new(context::read(database)?), Size { min_support, top });
+    let mut context = context::read(database)?;
+    degrees::read(database, &mut context)?;
+    let (context, size) = (Arc::new(context), Size { min_support, top });
     let shaped = concepts::read(database, &context, size)?;
     Ok(Saved { context, size, scales, shaped })
 }

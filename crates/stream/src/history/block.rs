@@ -5,6 +5,7 @@
 //! only cuts in it.
 
 use super::codec::{Decoder, Encoder};
+use super::degrees::Degrees;
 use super::dictionary::{Index, Sequences};
 use super::error::{Result, ensure};
 use super::rows::{self, Rows};
@@ -27,6 +28,7 @@ pub(super) struct Block {
     pub keys: Sequences<u8>,
     /// For each event, the number of its key. Empty in the rows model.
     pub key_of: Vec<u32>,
+    degrees: Degrees,
 }
 
 /// Where a block's events lie. It comes first, and can be decoded alone.
@@ -117,6 +119,7 @@ impl Block {
             time: self.outline.times.get(index).copied(),
             key: self.key_of.get(index).map_or("", |&key| text(self.keys.get(key))),
             attributes: self.rows.get(self.row_of[index]),
+            partial: self.degrees.get(index),
         }
     }
 
@@ -131,6 +134,7 @@ impl Block {
             encode_keys(&self.keys, &mut out);
             encode_numbers(&self.key_of, &mut out);
         }
+        self.degrees.encode(&mut out);
         out.0
     }
 
@@ -144,7 +148,8 @@ impl Block {
             0 => Default::default(),
             count => (decode_keys(input, count)?, decode_numbers(input, outline.len, count)?),
         };
-        Ok(Self { stream, outline, rows, row_of, keys, key_of })
+        let degrees = Degrees::decode(input, outline.len, attributes)?;
+        Ok(Self { stream, outline, rows, row_of, keys, key_of, degrees })
     }
 }
 
@@ -223,6 +228,7 @@ impl Builder {
     #[inline]
     pub fn push(&mut self, event: Event) {
         let block = &mut self.block;
+        block.degrees.push(block.outline.len, event.partial);
         block.outline.push(event.position, event.time);
         block.row_of.push(self.rows.add(&mut block.rows, event.attributes));
         if self.has_keys {
@@ -239,8 +245,8 @@ impl Builder {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        let Block { outline, rows, keys, .. } = &self.block;
+        let Block { outline, rows, keys, degrees, .. } = &self.block;
         outline.len.max(outline.cuts.len()) >= BLOCK_EVENTS
-            || size_of_val(rows.items()) + keys.items().len() >= DICTIONARY_BYTES
+            || size_of_val(rows.items()) + keys.items().len() + degrees.bytes() >= DICTIONARY_BYTES
     }
 }

@@ -1,11 +1,12 @@
 //! The context of some ranges.
 
-use concepta_core::{AttributeId, Context, Origin};
+use concepta_core::{AttributeId, Context, FuzzySet, Origin};
+use foldhash::HashMap;
 
 use super::dictionary::Dictionary;
 use super::error::{HistoryError, Result};
 use super::{History, MOST_OBJECTS, Ranges, block};
-use crate::Model;
+use crate::{Model, Time};
 
 impl History {
     /// The objects that exactly the events in the ranges make, in the order of their first events,
@@ -30,7 +31,10 @@ impl History {
             for index in picked {
                 let event = block.event(index as usize);
                 let origin = Origin { source: block.stream, position: event.position };
-                context.restore_object(origin, "", event.attributes);
+                let object = context.restore_object(origin, "", event.attributes);
+                if !event.partial.is_empty() {
+                    context.set_degrees(object, event.partial.iter().copied());
+                }
             }
         }
         Ok(())
@@ -45,11 +49,44 @@ impl History {
         })?;
         check_count(objects.len())?;
         objects.sort_unstable_by_key(|&(order, ..)| order);
+        let degrees = self.degrees(ranges, model, &mut keys)?;
         for (_, key, bucket, row) in objects {
             let name = model.object_name(block::text(keys.sequences.get(key)), bucket);
-            context.add_object(&name, rows.sequences.get(row));
+            let object = context.add_object(&name, rows.sequences.get(row));
+            if let Some((_, degrees)) = degrees.get(&(key, bucket)) {
+                context.set_degrees(object, degrees.partial());
+            }
         }
         Ok(())
+    }
+
+    /// The degrees of the objects, by key and bucket, each with the time of its latest event. They
+    /// take a pass of their own, so that events without them pay nothing.
+    fn degrees(
+        &self,
+        ranges: &Ranges,
+        model: Model,
+        keys: &mut Dictionary<u8>,
+    ) -> Result<HashMap<(u32, i64), (Time, FuzzySet)>> {
+        let mut objects = HashMap::default();
+        if !self.has_degrees() {
+            return Ok(objects);
+        }
+        self.events(ranges, |event| -> Result<()> {
+            let time = event.time.unwrap_or_default();
+            let object = objects.entry((keys.add(event.key.as_bytes()), model.bucket_of(time)));
+            let (latest, degrees) = object.or_insert_with(|| (time, FuzzySet::default()));
+            if model != Model::Pairs {
+                if time < *latest {
+                    return Ok(());
+                }
+                *latest = time;
+                degrees.clear();
+            }
+            degrees.unite(event.attributes, event.partial);
+            Ok(())
+        })?;
+        Ok(objects)
     }
 }
 
@@ -64,7 +101,9 @@ impl Ranges {
         table.attributes().for_each(|id| _ = context.add_attribute(table.attribute_name(id)));
         for (_, object) in (0..).zip(table.objects()).filter(|&(at, _)| self.contains(at, 0)) {
             let name = table.given_name(object).unwrap_or_default();
-            context.restore_object(table.origin(object), name, table.object_intent(object));
+            let copy =
+                context.restore_object(table.origin(object), name, table.object_intent(object));
+            context.set_degrees(copy, table.partial(object).iter().copied());
         }
         Ok(without_unused(context))
     }

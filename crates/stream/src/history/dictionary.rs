@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 
 /// Sequences, numbered from 0.
 #[derive(Clone)]
-pub(super) struct Sequences<T> {
+pub(crate) struct Sequences<T> {
     items: Vec<T>,
     /// Where each starts, and where the last ends.
     bounds: Vec<usize>,
@@ -46,7 +46,7 @@ impl<T: Copy> Sequences<T> {
 
 /// Finds a sequence's number among [`Sequences`] that were all added through it.
 #[derive(Default)]
-pub(super) struct Index {
+pub(crate) struct Index {
     /// Part of each hash is kept beside the number, so that growing never reads the sequences.
     table: HashTable<(u32, u32)>,
     hasher: RandomState,
@@ -83,7 +83,7 @@ impl Index {
 }
 
 /// Distinct sequences, numbered in the order in which they first came.
-pub(super) struct Dictionary<T> {
+pub(crate) struct Dictionary<T> {
     pub sequences: Sequences<T>,
     index: Index,
 }

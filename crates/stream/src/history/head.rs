@@ -56,6 +56,7 @@ impl Settings {
 pub(super) struct Head {
     pub settings: Settings,
     pub size: Size,
+    pub has_degrees: bool,
     /// The stream of the tail, and so of a whole store.
     pub stream: u64,
     pub next_position: u64,
@@ -80,6 +81,7 @@ impl Head {
         Self {
             settings,
             size: Size::default(),
+            has_degrees: false,
             stream,
             next_position: 0,
             attribute_lists: 0,
@@ -103,7 +105,7 @@ impl Head {
             Model::Pairs => -1,
             Model::Temporal { bucket } => bucket,
         });
-        out.number(self.settings.has_times.into());
+        out.number(u64::from(self.settings.has_times) | u64::from(self.has_degrees) << 1);
         out.bytes(&self.settings.scales);
         out.bytes(&self.settings.columns);
         out.bytes(self.size.min_support.to_string());
@@ -127,7 +129,8 @@ impl Head {
             -1 => Model::Pairs,
             bucket => ensure(bucket > 0).map(|()| Model::Temporal { bucket })?,
         };
-        let (has_times, scales, columns) = (input.flag()?, input.text()?, input.text()?);
+        let (flags, scales, columns) = (input.count(3)?, input.text()?, input.text()?);
+        let (has_times, has_degrees) = (flags & 1 != 0, flags & 2 != 0);
         let (min_support, top) = (input.text()?.parse(), input.text()?);
         let top = (!top.is_empty()).then(|| top.parse()).transpose();
         let (Ok(min_support), Ok(top)) = (min_support, top) else {
@@ -136,6 +139,7 @@ impl Head {
         let head = Self {
             settings: Settings { model, has_times, scales: scales.into(), columns: columns.into() },
             size: Size { min_support, top },
+            has_degrees,
             stream: input.number()?,
             next_position: input.number()?,
             attribute_lists: input.number()?,

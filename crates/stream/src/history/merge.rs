@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::io::Write;
 use std::vec;
 
-use concepta_core::{AttributeId, Size};
+use concepta_core::{AttributeId, FuzzySet, Size, graded};
 use concepta_store::Shelf;
 
 use super::block::Block;
@@ -98,6 +98,8 @@ fn interleave(cursors: &mut [Cursor], writer: &mut Writer) -> Result<()> {
     }
     let has_times = writer.history.settings().has_times;
     let (mut row, mut holders) = (Vec::new(), Vec::new());
+    let has_degrees = cursors.iter().any(|cursor| cursor.history.has_degrees());
+    let (mut degrees, mut partial) = (FuzzySet::default(), Vec::new());
     while let Some(Reverse((position, first))) = next.pop() {
         holders.push(first);
         while let Some(&Reverse((_, place))) = next.peek().filter(|top| top.0.0 == position) {
@@ -106,6 +108,7 @@ fn interleave(cursors: &mut [Cursor], writer: &mut Writer) -> Result<()> {
         }
         let event = cursors[first].event();
         row.clear();
+        degrees.clear();
         for cursor in holders.iter().map(|&place| &cursors[place]) {
             let twin = cursor.event();
             if twin.key != event.key || has_times && twin.time != event.time {
@@ -115,10 +118,17 @@ fn interleave(cursors: &mut [Cursor], writer: &mut Writer) -> Result<()> {
             }
             // One file can be read twice, for different columns.
             row.extend(twin.attributes.iter().map(|attribute| cursor.ids[attribute.index()]));
+            if has_degrees {
+                let theirs = graded(twin.attributes, twin.partial);
+                degrees.extend(theirs.map(|(id, degree)| (cursor.ids[id.index()], degree)));
+            }
         }
+        partial.clear();
+        partial.extend(degrees.partial());
         row.sort_unstable();
         row.dedup();
-        writer.push(Event { time: event.time.filter(|_| has_times), attributes: &row, ..event })?;
+        let time = event.time.filter(|_| has_times);
+        writer.push(Event { time, attributes: &row, partial: &partial, ..event })?;
         let head = &mut writer.history.head;
         head.next_position = head.next_position.max(position + 1);
         for place in holders.drain(..) {

@@ -7,7 +7,8 @@ mod bad;
 mod block;
 mod codec;
 mod context;
-mod dictionary;
+mod degrees;
+pub(crate) mod dictionary;
 mod error;
 mod head;
 mod merge;
@@ -96,6 +97,11 @@ impl History {
     /// Whether it is a stream's own store, not a snapshot of one.
     pub fn is_store(&self) -> bool {
         self.log.is_store()
+    }
+
+    /// Whether any event has had an attribute to a degree under 1.
+    pub fn has_degrees(&self) -> bool {
+        self.head.has_degrees
     }
 
     /// The criterion that a snapshot was saved with. A store has none.

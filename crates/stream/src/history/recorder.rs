@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
-use concepta_core::{AttributeId, Context};
+use concepta_core::{AttributeId, Context, Graded};
 use concepta_store::{Log, Shelf};
 
 use super::error::{HistoryError, Result};
@@ -39,6 +39,8 @@ pub struct Recorder {
     /// The position, or the time, from which an event begins a snapshot.
     next_cut: i64,
     has_failed: bool,
+    /// The partial attributes of the next event.
+    partial: Vec<Graded>,
 }
 
 impl Recorder {
@@ -61,8 +63,14 @@ impl Recorder {
 
     fn new(history: History) -> Result<Self> {
         let writer = Writer::new(history)?;
-        Self { writer, every: DEFAULT_SNAPSHOT, next_cut: 0, has_failed: false }
-            .snapshot_every(DEFAULT_SNAPSHOT)
+        Self {
+            writer,
+            every: DEFAULT_SNAPSHOT,
+            next_cut: 0,
+            has_failed: false,
+            partial: Vec::new(),
+        }
+        .snapshot_every(DEFAULT_SNAPSHOT)
     }
 
     /// Begins a snapshot after so many events, or whenever the newest time enters another period
@@ -116,6 +124,16 @@ impl Recorder {
         &mut self.writer.history.vocabulary
     }
 
+    /// Gives the next event these degrees, for those of its attributes that are under 1.
+    ///
+    /// # Panics
+    /// When that event is recorded, unless they rise and are among its attributes.
+    #[inline]
+    pub fn graded(&mut self, partial: &[Graded]) -> &mut Self {
+        partial.clone_into(&mut self.partial);
+        self
+    }
+
     /// Records an event, and returns its position. The key is not used in the rows model.
     ///
     /// # Panics
@@ -163,6 +181,11 @@ impl Recorder {
                 && attributes.last().is_none_or(|last| last.index() < vocabulary.attribute_count()),
             "the attributes rise, and are in the vocabulary"
         );
+        assert!(
+            self.partial.is_sorted_by(|a, b| a.0 < b.0)
+                && self.partial.iter().all(|(attribute, _)| attributes.contains(attribute)),
+            "the partial attributes rise, and are among the event's"
+        );
         let position = head.next_position;
         head.next_position += 1;
         let stamp = if let Length::Time(_) = self.every { head.clock } else { position as i64 };
@@ -171,7 +194,12 @@ impl Recorder {
             self.writer.open.block.outline.cuts.push(position as i64);
             self.plan_cut();
         }
-        self.write(|writer| writer.push(Event { position, time, key, attributes }))?;
+        let mut partial = std::mem::take(&mut self.partial);
+        self.write(|writer| {
+            writer.push(Event { position, time, key, attributes, partial: &partial })
+        })?;
+        partial.clear();
+        self.partial = partial;
         Ok(position)
     }
 

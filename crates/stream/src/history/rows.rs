@@ -113,7 +113,11 @@ pub(super) fn decode(input: &mut Decoder, most: usize, attributes: usize) -> Res
     }
 }
 
-fn ids(input: &mut Decoder, count: usize, attributes: usize) -> Result<Vec<AttributeId>> {
+pub(super) fn ids(
+    input: &mut Decoder,
+    count: usize,
+    attributes: usize,
+) -> Result<Vec<AttributeId>> {
     let ids = input.column::<u32>(count)?;
     ensure(ids.iter().all(|&id| (id as usize) < attributes))?;
     Ok(ids.into_iter().map(|id| AttributeId::new(id as usize)).collect())

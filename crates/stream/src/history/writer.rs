@@ -33,6 +33,7 @@ impl Writer {
     /// Adds an event whose position is above the last of its stream.
     #[inline]
     pub fn push(&mut self, event: Event) -> Result<()> {
+        self.history.head.has_degrees |= !event.partial.is_empty();
         self.open.push(event);
         if self.open.is_full() { self.seal() } else { Ok(()) }
     }

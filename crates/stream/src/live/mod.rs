@@ -69,7 +69,7 @@ pub struct LiveLattice {
 /// let mut vocabulary = Context::new();
 /// let attributes = &[vocabulary.add_attribute("flood")];
 /// let mut live = Live::new(Model::Rows, Bounds::default());
-/// live.push(Event { position: 0, time: None, key: "", attributes });
+/// live.push(Event { position: 0, time: None, key: "", attributes, partial: &[] });
 /// assert_eq!(live.lattice(&vocabulary, |_, _| String::new())?.lattice.len(), 1);
 /// # Ok::<(), concepta_core::Error>(())
 /// ```

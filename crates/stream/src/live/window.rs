@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::sync::Arc;
 
-use concepta_core::{AttributeId, Context, Origin};
+use concepta_core::{AttributeId, Context, FuzzySet, Graded, Origin};
 use foldhash::HashMap;
 
 use crate::{Event, Length, Model, Time};
@@ -46,6 +46,8 @@ pub(super) struct Window {
     /// The events, in the order in which they will leave.
     queue: BinaryHeap<Reverse<(i64, Moment, Name)>>,
     objects: HashMap<Name, Object>,
+    /// By position, the partial attributes of the events that have any.
+    partial: HashMap<u64, Box<[Graded]>>,
     /// The newest time and position of all events so far.
     newest: (Option<Time>, u64),
     no_key: Arc<str>,
@@ -53,8 +55,8 @@ pub(super) struct Window {
 
 impl Window {
     pub fn new(model: Model, length: Option<Length>, half_life: Option<Length>) -> Self {
-        let (queue, objects, newest) = Default::default();
-        Self { model, length, half_life, queue, objects, newest, no_key: "".into() }
+        let (queue, objects, partial, newest) = Default::default();
+        Self { model, length, half_life, queue, objects, partial, newest, no_key: "".into() }
     }
 
     pub fn events(&self) -> usize {
@@ -72,7 +74,7 @@ impl Window {
 
     fn now_in(&self, unit: Length) -> i64 {
         let (time, position) = self.newest;
-        unit.stamp(&Event { position, time, key: "", attributes: &[] })
+        unit.stamp(&Event { position, time, key: "", attributes: &[], partial: &[] })
     }
 
     /// Moves `now` on, if this is later.
@@ -102,6 +104,9 @@ impl Window {
                 .iter()
                 .for_each(|&attribute| *object.counts.entry(attribute).or_default() += 1);
         }
+        if !event.partial.is_empty() {
+            self.partial.insert(event.position, event.partial.into());
+        }
         let turn = self.length.map_or(0, |length| length.stamp(&event));
         self.queue.push(Reverse((turn, moment, name.clone())));
         name
@@ -118,6 +123,9 @@ impl Window {
         let Reverse((_, moment, name)) = has_left.then(|| self.queue.pop())??;
         let object = self.objects.get_mut(&name).expect("a queued event has its object");
         let (row, stamp) = object.events.remove(&moment).expect("positions are distinct");
+        if !self.partial.is_empty() {
+            self.partial.remove(&moment.1);
+        }
         object.stamps.remove(&(stamp, moment.1));
         for attribute in row.iter().filter(|_| self.model == Model::Pairs) {
             let count = object.counts.get_mut(attribute).expect("the event was counted");
@@ -130,6 +138,16 @@ impl Window {
             self.objects.remove(&name);
         }
         Some(name)
+    }
+
+    /// The degrees of an object, from the events that give it its attributes.
+    fn degrees(&self, object: &Object) -> FuzzySet {
+        let count = if self.model == Model::Pairs { usize::MAX } else { 1 };
+        let mut degrees = FuzzySet::default();
+        for ((_, position), (row, _)) in object.events.iter().rev().take(count) {
+            degrees.unite(row, self.partial.get(position).map_or(&[], |partial| partial));
+        }
+        degrees
     }
 
     /// The context of the window, with the attributes that its objects have in the vocabulary's
@@ -151,7 +169,12 @@ impl Window {
         for (&(name, object), row) in objects.iter().zip(rows) {
             let position = object.events.first_key_value().map_or(0, |(moment, _)| moment.1);
             let row: Vec<_> = row.iter().map(|id| ids[id]).collect();
-            context.restore_object(Origin { source: 0, position }, &label(name), &row);
+            let added = context.restore_object(Origin { source: 0, position }, &label(name), &row);
+            if !self.partial.is_empty() {
+                let degrees = self.degrees(object);
+                context
+                    .set_degrees(added, degrees.partial().map(|(id, degree)| (ids[&id], degree)));
+            }
         }
         (context, objects)
     }

@@ -302,7 +302,7 @@ proptest! {
             if at >= known {
                 let attributes = &oracle::row(&mut recorder, &plain.attributes);
                 let (position, time, key) = (plain.position, Some(plain.time), &plain.key);
-                let found = novelty.see(Event { position, time, key, attributes }).unwrap();
+                let found = novelty.see(Event { position, time, key, attributes, partial: &[] }).unwrap();
                 let is_novel = !had.iter().any(|earlier| earlier.is_superset(&now));
                 let found = found.map(|row| oracle::names(recorder.vocabulary(), row));
                 prop_assert_eq!(found.as_ref(), is_novel.then_some(&now));

@@ -63,7 +63,8 @@ impl<'a> Answer<'a> {
             json::array(concepts.iter().map(|c| json::concept(self.names(&c.intent), c.support)))
         };
         let examples = self.extent.iter().take(EXAMPLE_OBJECTS);
-        json::Object::default()
+        let degrees = examples.clone().map(|&id| self.context.degree(id, &self.intent));
+        let answer = json::Object::default()
             .with("support", self.extent.len())
             .with("intent", if_matched(&self.intent))
             .with("first", json::NULL)
@@ -72,7 +73,12 @@ impl<'a> Answer<'a> {
             .with("examples", json::names(examples.map(|&id| self.context.object_name(id))))
             .with("broader", concepts(&self.broader))
             .with("narrower", concepts(&self.narrower))
-            .with("nearest", concepts(&self.nearest))
+            .with("nearest", concepts(&self.nearest));
+        if self.context.has_degrees() {
+            answer.with("degrees", json::array(degrees))
+        } else {
+            answer
+        }
     }
 
     /// The neighbours, each by how it differs from the concept asked about.
@@ -86,7 +92,7 @@ impl<'a> Answer<'a> {
                 // What a broader concept adds comes first, since the rest was shown above.
                 let mut extent = self.context.extent(intent);
                 extent.sort_by_key(|object| self.extent.binary_search(object).is_ok());
-                table.concept(self.context, &differs(intent), &extent);
+                table.concept_by(self.context, &differs(intent), (intent, &extent));
             }
             table.more(concepts.len(), SHOWN_CONCEPTS);
         };
@@ -110,7 +116,7 @@ impl fmt::Display for Answer<'_> {
                     "Follows:  {}",
                     table::in_full(self.context, &self.follows(), "(nothing)")
                 )?;
-                let objects = table::objects(self.context, &self.extent, LINE_WIDTH);
+                let objects = table::objects(self.context, &self.intent, &self.extent, LINE_WIDTH);
                 writeln!(f, "Objects:  {objects}")?;
             }
             None => writeln!(f)?,

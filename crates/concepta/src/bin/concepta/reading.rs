@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use concepta::Degree;
 use concepta::io::scale::{DateOrder, Decimal, Scale, Scales};
 use concepta::io::table::{Options, Table};
 use concepta::io::{Format, printable};
@@ -63,9 +64,15 @@ struct Scaling {
     missing: Vec<String>,
 
     /// How to scale a column: nominal, bins:32,50, quantiles:4, ordinal[:32,50], interordinal,
-    /// dichotomic[:VALUE], list[:SEPARATOR], hour, weekday, month, names or skip; repeatable
+    /// dichotomic[:VALUE], list[:SEPARATOR], fuzzy:cold=32,mild=59,hot=86, degree, hour,
+    /// weekday, month, names or skip; repeatable
     #[arg(long, value_name = "COL=SCALE", value_parser = Scale::assignment)]
     scale: Vec<(String, Scale)>,
+
+    /// The least degree that counts as having an attribute. If no column has a fuzzy or degree
+    /// scale, it also says that the numbers in the table are degrees [default: 0.5]
+    #[arg(long, value_name = "DEGREE", allow_negative_numbers = true)]
+    confidence: Option<Degree>,
 
     /// Take scales from a file; --scale overrides it
     #[arg(long, value_name = "FILE.toml")]
@@ -141,7 +148,15 @@ impl TableOptions {
         }
     }
 
+    /// Takes the scales that came to be used: fails if they leave an option with nothing to apply
+    /// to, and saves them if asked.
     pub fn save(&self, scales: &Scales) -> Result<()> {
+        if self.scaling.confidence.is_some() && !scales.is_fuzzy() {
+            bail!(
+                "--confidence is given, but no column has degrees\n  \
+                 --scale COL=degree reads them; --scale COL=fuzzy:cold=32,hot=86 makes them"
+            );
+        }
         let Some(path) = &self.scaling.save_scales else { return Ok(()) };
         let save = || -> store::Result<()> {
             let draft = Draft::begin(path)?;
@@ -174,6 +189,7 @@ impl Scaling {
             }
             scales.set(column, scale.clone());
         }
+        self.confidence.inspect(|&confidence| scales.set_confidence(confidence));
         self.missing.iter().for_each(|word| scales.add_missing(word));
         Ok(scales)
     }

@@ -54,6 +54,10 @@ pub fn summary(tables: &[&Table], learned: &Learned) -> String {
     for (fate, members) in groups {
         text += &format!("\n  {}: {}", list(members.iter(), WIDTH), printable(&fate));
     }
+    if learned.scales.is_fuzzy() {
+        let confidence = learned.scales.confidence();
+        text += &format!("\n  a degree of {confidence} or more counts as having the attribute");
+    }
     if left_out > 0 {
         text += &format!("\n  {} more: bins; --save-scales lists all", HumanCount(left_out));
     }
@@ -75,10 +79,12 @@ fn fate(scale: Option<&Scale>, remark: Option<&Remark>) -> String {
         Some(Scale::Object) => "one object for each value".into(),
         Some(Scale::Entity) => "one object for each value in each bucket".into(),
         Some(Scale::Clock) => "the events' times".into(),
+        Some(Scale::Degree) => "degrees".into(),
         Some(Scale::Cross) => "crosses".into(),
         Some(Scale::Nominal | Scale::Numbers | Scale::Boolean(..)) => "by value".into(),
         Some(Scale::Skip) => "skipped".into(),
         Some(Scale::Time(_)) => format!("by {}", scale.map(Scale::to_string).unwrap_or_default()),
+        Some(scale @ Scale::Fuzzy(_)) => scale.to_string(),
         Some(scale) => format!("{:.60}", scale.to_string()),
     };
     match remark {

@@ -20,9 +20,19 @@ impl Table {
         self.0.extend([Default::default(), [title, "", attributes, objects].map(String::from)]);
     }
 
-    pub fn concept(&mut self, context: &Context, shown: &[AttributeId], extent: &[ObjectId]) {
+    pub fn concept(&mut self, context: &Context, intent: &[AttributeId], extent: &[ObjectId]) {
+        self.concept_by(context, intent, (intent, extent));
+    }
+
+    /// A concept, with some other attributes shown for its own.
+    pub fn concept_by(
+        &mut self,
+        context: &Context,
+        shown: &[AttributeId],
+        (intent, extent): (&[AttributeId], &[ObjectId]),
+    ) {
         let support = extent.len() as u32;
-        let cells = [attributes(context, shown), objects(context, extent, EXTENT_WIDTH)];
+        let cells = [attributes(context, shown), objects(context, intent, extent, EXTENT_WIDTH)];
         self.row(support, context.object_count(), cells);
     }
 
@@ -79,12 +89,22 @@ pub fn attribute_names(names: impl ExactSizeIterator<Item: AsRef<str>>) -> Strin
     list(names, INTENT_WIDTH)
 }
 
-pub fn objects(context: &Context, objects: &[ObjectId], width: usize) -> String {
-    let name = |&object| match context.given_name(object) {
+/// Objects of a concept. In a fuzzy context, each has its degree there.
+pub fn objects(
+    context: &Context,
+    intent: &[AttributeId],
+    objects: &[ObjectId],
+    width: usize,
+) -> String {
+    let name = |&object: &ObjectId| match context.given_name(object) {
         Some(name) => name.into(),
         None => format!("#{}", context.object_name(object)),
     };
-    list(objects.iter().map(name), width)
+    let graded = |object| match context.has_degrees() {
+        true => format!("{} ({:.2})", name(object), context.degree(*object, intent)),
+        false => name(object),
+    };
+    list(objects.iter().map(graded), width)
 }
 
 /// As many names as fit in the width, and the number left out.
