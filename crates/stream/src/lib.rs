@@ -5,9 +5,11 @@ mod duration;
 mod event;
 mod history;
 mod live;
+mod temporal;
 
 pub use compare::{Comparison, Shift, Trend};
 pub use duration::{LengthError, parse_duration};
 pub use event::{Event, Length, Model, Time, rfc_3339};
 pub use history::*;
 pub use live::{Bounds, Change, Live, LiveLattice};
+pub use temporal::*;

@@ -154,6 +154,15 @@ impl Context {
         selected
     }
 
+    /// The same without the attributes that no object has.
+    #[must_use]
+    pub fn without_unused_attributes(self) -> Self {
+        let mut is_used = vec![false; self.attribute_count()];
+        self.distinct_rows().flat_map(|(row, _)| row).for_each(|id| is_used[id.index()] = true);
+        let used: Vec<_> = self.attributes().filter(|id| is_used[id.index()]).collect();
+        if used.len() == is_used.len() { self } else { self.select_attributes(&used) }
+    }
+
     /// The distinct rows cut down to these rising attributes, which are numbered afresh. It serves
     /// a search, and has no objects to list.
     pub(crate) fn projected_rows(&self, attributes: &[AttributeId]) -> Self {

@@ -1,6 +1,6 @@
 //! The context of some ranges.
 
-use concepta_core::{AttributeId, Context, FuzzySet, Origin};
+use concepta_core::{Context, FuzzySet, Origin};
 use foldhash::HashMap;
 
 use super::dictionary::Dictionary;
@@ -20,7 +20,7 @@ impl History {
             Model::Rows => self.add_events(ranges, &mut context)?,
             model => self.add_objects(ranges, model, &mut context)?,
         }
-        Ok(without_unused(context))
+        Ok(context.without_unused_attributes())
     }
 
     fn add_events(&self, ranges: &Ranges, context: &mut Context) -> Result<()> {
@@ -105,17 +105,10 @@ impl Ranges {
                 context.restore_object(table.origin(object), name, table.object_intent(object));
             context.set_degrees(copy, table.partial(object).iter().copied());
         }
-        Ok(without_unused(context))
+        Ok(context.without_unused_attributes())
     }
 }
 
 fn check_count(objects: usize) -> Result<()> {
     if objects as u64 > MOST_OBJECTS { Err(HistoryError::TooManyObjects) } else { Ok(()) }
-}
-
-fn without_unused(context: Context) -> Context {
-    let mut is_used = vec![false; context.attribute_count()];
-    context.distinct_rows().flat_map(|(row, _)| row).for_each(|id| is_used[id.index()] = true);
-    let used: Vec<AttributeId> = context.attributes().filter(|id| is_used[id.index()]).collect();
-    if used.len() == is_used.len() { context } else { context.select_attributes(&used) }
 }

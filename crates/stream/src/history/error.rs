@@ -18,6 +18,9 @@ pub enum HistoryError {
     /// Something needs times, and the events have none.
     #[error("its events have no times")]
     NoTimes,
+    /// Something needs entities and buckets, and the events are in this other model.
+    #[error("it has {0}, not the temporal one")]
+    NotTemporal(crate::Model),
     /// Histories cannot be merged, for this reason.
     #[error("{0}")]
     Unmergeable(String),

@@ -30,6 +30,8 @@ pub struct Object<'a> {
     pub last: Time,
     /// How many events of the ranges come before its first.
     pub order: u64,
+    /// In the temporal model, small numbers that stand for its key and its row during one visit.
+    pub(crate) numbers: [u32; 2],
 }
 
 impl<'a> Object<'a> {
@@ -49,6 +51,10 @@ trait Blend: Default {
     fn enter(&mut self, rows: &Rows);
     fn start(&self, rows: &Rows, row: u32, time: Time) -> Self::State;
     fn add(&self, state: &mut Self::State, rows: &Rows, row: u32, time: Time);
+    /// The number of its row, if rows are numbered.
+    fn row(_: &Self::State) -> u32 {
+        0
+    }
     /// The attributes, and the least and greatest time.
     fn finish(&mut self, state: Self::State) -> (&[AttributeId], Time, Time);
 }
@@ -127,6 +133,11 @@ impl Blend for Latest {
         if time >= state.0 {
             *state = self.start(rows, row, time);
         }
+    }
+
+    #[inline]
+    fn row(&(_, row): &(Time, u32)) -> u32 {
+        row
     }
 
     #[inline]
@@ -224,8 +235,9 @@ impl<B: Blend, P: Fn(Time) -> RangeInclusive<Time>, V: FnMut(Object)> Fold<B, P,
 
     #[inline]
     fn emit(&mut self, key: u32, Slot { order, state, .. }: Slot<B::State>) {
+        let (numbers, key) = ([key, B::row(&state)], self.keys.sequences.get(key));
         let (attributes, first, last) = self.blend.finish(state);
-        (self.visit)(Object { key: self.keys.sequences.get(key), attributes, first, last, order });
+        (self.visit)(Object { key, attributes, first, last, order, numbers });
     }
 
     fn finish(mut self) {
@@ -251,7 +263,8 @@ impl History {
                 let mut order = 0;
                 self.events(ranges, |event| {
                     let (attributes, time) = (event.attributes, event.time.unwrap_or_default());
-                    visit(Object { key: &[], attributes, first: time, last: time, order });
+                    let (key, numbers) = Default::default();
+                    visit(Object { key, attributes, first: time, last: time, order, numbers });
                     order += 1;
                     Ok(())
                 })

@@ -9,7 +9,7 @@ use super::error::{HistoryError, Result};
 use super::objects::Object;
 use super::period::Periods;
 use super::ranges::Overlap;
-use super::rows::includes;
+use super::rows::{includes, rising};
 use super::summary::{Summary, Tally};
 use super::tree::Label;
 use super::{History, Ranges};
@@ -152,11 +152,4 @@ impl History {
         }
         Ok(())
     }
-}
-
-fn rising(attributes: &[AttributeId]) -> Vec<AttributeId> {
-    let mut rising = attributes.to_vec();
-    rising.sort_unstable();
-    rising.dedup();
-    rising
 }

@@ -22,6 +22,14 @@ pub(crate) fn includes(row: &[AttributeId], attributes: &[AttributeId]) -> bool 
     attributes.iter().all(|wanted| row.find(|&held| held >= wanted) == Some(wanted))
 }
 
+/// The attributes, rising and without repeats.
+pub(crate) fn rising(attributes: &[AttributeId]) -> Vec<AttributeId> {
+    let mut rising = attributes.to_vec();
+    rising.sort_unstable();
+    rising.dedup();
+    rising
+}
+
 /// Adds attributes to a row. Both rise.
 pub(super) fn unite(row: &mut Vec<AttributeId>, attributes: &[AttributeId]) {
     for attribute in attributes {

@@ -7,7 +7,7 @@ mod window;
 
 use concepta_core::{AttributeId, Concept, Context, Lattice, Miner, Result, Size};
 
-use crate::{Event, Length, Model, Time};
+use crate::{Event, Length, Model, Time, Timeline};
 use held::Held;
 use score::Score;
 use tracker::Tracker;
@@ -155,6 +155,16 @@ impl<'a> Live<'a> {
     /// The attributes of the object that an event of the window belongs to, in the vocabulary.
     pub fn object_of(&self, event: &Event) -> Option<Vec<AttributeId>> {
         self.window.get(&self.window.name_of(event)).map(|object| object.row(self.window.model))
+    }
+
+    /// In the temporal model, the timeline of the window's objects, which gives the temporal edges.
+    /// [`Timeline::held_in`] puts it among the concepts of the [lattice](Self::lattice). It is made
+    /// from the window when it is asked for, so it costs no memory until then.
+    pub fn timeline(&self, vocabulary: &Context) -> Option<Timeline> {
+        let Model::Temporal { bucket } = self.window.model else { return None };
+        let objects: Vec<_> = self.window.rows().collect();
+        let objects = objects.iter().map(|(key, bucket, row)| (*key, *bucket, &row[..]));
+        Some(Timeline::new(vocabulary, bucket, objects))
     }
 
     /// The lattice as it stands, built from the window. `label` names an object by its key and

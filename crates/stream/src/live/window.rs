@@ -140,6 +140,11 @@ impl Window {
         Some(name)
     }
 
+    /// Each object's key, bucket and row, in no order.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, i64, Vec<AttributeId>)> {
+        self.objects.iter().map(|((key, bucket), object)| (&**key, *bucket, object.row(self.model)))
+    }
+
     /// The degrees of an object, from the events that give it its attributes.
     fn degrees(&self, object: &Object) -> FuzzySet {
         let count = if self.model == Model::Pairs { usize::MAX } else { 1 };

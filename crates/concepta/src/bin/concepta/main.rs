@@ -22,6 +22,7 @@ mod selection;
 mod summary;
 mod table;
 mod tally;
+mod temporal;
 mod timings;
 
 use std::process::ExitCode;

@@ -109,6 +109,10 @@ pub fn unknown_column(name: &str, columns: Vec<&str>) -> anyhow::Error {
     }
 }
 
+pub fn unknown_entity<'a>(name: &str, entities: impl Iterator<Item = &'a str>) -> anyhow::Error {
+    unknown("entity", name, nearest(name, entities))
+}
+
 fn unknown(noun: &str, name: &str, nearest: Option<String>) -> anyhow::Error {
     let advice = nearest.map(|nearest| format!("; did you mean {nearest}?")).unwrap_or_default();
     anyhow!("no {noun} is named `{}`{advice}", printable(name))

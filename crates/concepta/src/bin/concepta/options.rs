@@ -40,6 +40,10 @@ impl Size {
         (self.min_support.is_some() || self.top.is_some()).then_some(size)
     }
 
+    pub fn has_limit(&self) -> bool {
+        self.limit.is_some()
+    }
+
     /// The input under the criterion given, or else under its own.
     pub fn applied_to(&self, input: Saved) -> Saved {
         match self.criterion() {

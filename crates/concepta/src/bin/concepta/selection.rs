@@ -109,3 +109,16 @@ impl Selection {
         Ok(())
     }
 }
+
+/// The inputs, with one in the place of all that are events: a model applies to their union.
+pub fn with_events_united(mut inputs: Vec<Selection>, scales: &str) -> Result<Vec<Selection>> {
+    let has_events = |input: &Selection| input.content.history().is_some();
+    let Some(place) = inputs.iter().position(has_events) else { return Ok(inputs) };
+    let streams: Vec<_> = inputs.extract_if(.., |input| has_events(input)).collect();
+    let name = streams.iter().map(|input| &*input.name).collect::<Vec<_>>().join(" and ");
+    let parts = streams.iter().filter_map(|input| Some((input.content.history()?, &input.ranges)));
+    let united = History::merge(&parts.collect::<Vec<_>>(), scales);
+    let content = Content::Events(united.with_context(|| format!("cannot merge {name}"))?);
+    inputs.insert(place, Selection { name, content, ranges: Ranges::all() });
+    Ok(inputs)
+}

@@ -1,14 +1,13 @@
 use std::ops::Range;
 
-use anyhow::{Context as _, Result, anyhow};
-use concepta::stream::{History, Ranges};
+use anyhow::{Result, anyhow};
 use concepta::{Context, Error};
 
 use crate::input::{self, Reading, Source};
 use crate::names;
 use crate::options::{Running, Size};
 use crate::publish::Destination;
-use crate::selection::{Content, Selection};
+use crate::selection::with_events_united;
 use crate::timings::Timings;
 
 /// Build the lattice of the union of several inputs
@@ -62,19 +61,6 @@ impl Merge {
         };
         publisher.events(events).publish(&name, lattice, &scales, timings)
     }
-}
-
-/// The inputs, with one in the place of all that are events: a model applies to their union.
-fn with_events_united(mut inputs: Vec<Selection>, scales: &str) -> Result<Vec<Selection>> {
-    let has_events = |input: &Selection| input.content.history().is_some();
-    let Some(place) = inputs.iter().position(has_events) else { return Ok(inputs) };
-    let streams: Vec<_> = inputs.extract_if(.., |input| has_events(input)).collect();
-    let name = streams.iter().map(|input| &*input.name).collect::<Vec<_>>().join(" and ");
-    let parts = streams.iter().filter_map(|input| Some((input.content.history()?, &input.ranges)));
-    let united = History::merge(&parts.collect::<Vec<_>>(), scales);
-    let content = Content::Events(united.with_context(|| format!("cannot merge {name}"))?);
-    inputs.insert(place, Selection { name, content, ranges: Ranges::all() });
-    Ok(inputs)
 }
 
 #[derive(Default)]

@@ -12,6 +12,7 @@ mod query;
 mod remove;
 mod set;
 mod snapshots;
+mod transitions;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -24,6 +25,7 @@ pub enum Command {
     Expand(expand::Expand),
     Merge(merge::Merge),
     Compare(compare::Compare),
+    Transitions(transitions::Transitions),
     Snapshots(snapshots::Snapshots),
     Prune(prune::Prune),
     Convert(convert::Convert),
@@ -41,6 +43,7 @@ impl Command {
             Self::Expand(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Compare(command) => command.run(),
+            Self::Transitions(command) => command.run(),
             Self::Snapshots(command) => command.run(),
             Self::Prune(command) => command.run(),
             Self::Convert(command) => command.run(),

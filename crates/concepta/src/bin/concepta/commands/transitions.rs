@@ -1,0 +1,162 @@
+use std::io::{Write, stdout};
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use clap::{ArgGroup, value_parser};
+use concepta::stream::{HistoryError, Reach, Timeline};
+
+use crate::input::{self, Reading, Source};
+use crate::options::{Running, Size};
+use crate::selection::with_events_united;
+use crate::temporal::{Edges, Heading, Paths, Question, Report, Track};
+use crate::timings::Timings;
+use crate::{names, progress};
+
+/// Show how entities move from concept to concept, and what follows what
+///
+/// A step joins an entity's two consecutive objects, and an edge counts the steps between two
+/// concepts. INPUT is a table with --entity, --time and --bucket, or a store or snapshot made with
+/// them. Several inputs unite their events. Under --min-support or --top, an object whose own
+/// concept is dropped counts in the least supported of the kept concepts that have it.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group(ArgGroup::new("question").multiple(true).args(["from", "to"])
+    .conflicts_with_all(["chain", "min_tes", "min_support", "top", "limit"])))]
+#[command(group(ArgGroup::new("chain").args(["paths", "track"])
+    .conflicts_with_all(["within", "min_tes"])))]
+pub struct Transitions {
+    #[arg(value_name = "INPUT", required = true, help = input::HELP)]
+    inputs: Vec<Source>,
+
+    /// Keep the edges that have at least this share of all steps: 0.01 or 1%
+    #[arg(long, value_name = "X|P%", allow_hyphen_values = true, value_parser = share)]
+    min_tes: Option<f64>,
+
+    /// Ask what follows the objects that have this attribute; repeatable
+    #[arg(long, value_name = "ATTRIBUTE")]
+    from: Vec<String>,
+
+    /// Ask what precedes those that have this one or, with --from, how the two are linked;
+    /// repeatable
+    #[arg(long, value_name = "ATTRIBUTE")]
+    to: Vec<String>,
+
+    /// In place of steps, count all pairs of one entity's objects up to N buckets apart
+    #[arg(long, value_name = "N|all")]
+    within: Option<Reach>,
+
+    /// List the most frequent paths of N steps
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    paths: Option<u16>,
+
+    /// List one entity's concepts in order of time
+    #[arg(long, value_name = "ENTITY")]
+    track: Option<String>,
+
+    /// In --paths and --track, take a stay in one concept as one stop
+    #[arg(long, requires = "chain")]
+    fold: bool,
+
+    /// List N rows [default: 10; all of a track, and all with --json]
+    #[arg(long, value_name = "N")]
+    show: Option<usize>,
+
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    size: Size,
+    #[command(flatten)]
+    running: Running,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  concepta transitions weather.csv --entity airport --time hour --bucket 1h
+  concepta transitions weather.concepta --during 2013-06..2013-09 --min-tes 1% --json
+  concepta transitions weather.concepta --from 'visib<1' --within 6
+  concepta transitions weather.concepta --from 'humid>=90' --to 'visib<1' --within 3
+  concepta transitions weather.concepta --paths 2 --fold
+  concepta transitions may.concepta june.concepta --track JFK --fold";
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    // Moving the point is exact, where dividing by 100 is not.
+    let number = text.strip_suffix('%').map_or(text.into(), |it| format!("{}e-2", it.trim_end()));
+    let share = number.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("expected a share from 0 to 1 such as 0.01, or up to 100% such as 1%")
+}
+
+impl Transitions {
+    pub fn run(self) -> Result<()> {
+        let (mut timings, running) = (Timings::default(), &self.running);
+        running.show_progress();
+        let (timeline, saved_size) = timings.read.add(|| self.read())?;
+        let (timeline, heading) = timings.compute.add(|| self.held(timeline, saved_size))?;
+        let report = timings.compute.add(|| self.report(&timeline))?;
+        let text = timings.write.add(|| match running.json {
+            true => format!("{}\n", report.json(heading.json(), self.show)),
+            false => format!("{heading}{}", report.text(self.show)),
+        });
+        progress::hide();
+        stdout().write_all(text.as_bytes())?;
+        running.report(&timings);
+        Ok(())
+    }
+
+    /// The timeline of the inputs, and the criterion of one that was saved with any.
+    fn read(&self) -> Result<(Timeline, concepta::Size)> {
+        let (mut inputs, scales) = self.reading.select_all(&self.inputs, None, &self.running)?;
+        let advice = "transitions need a table with --entity, --time and --bucket, \
+            or a store or snapshot that was made with them";
+        for input in &inputs {
+            input.check(&input.ranges, &self.running)?;
+            if input.content.history().is_none() {
+                bail!("{} has no entities or times\n  {advice}", input.name);
+            }
+        }
+        if inputs.len() > 1 {
+            inputs = with_events_united(inputs, &scales)?;
+        }
+        let (input, history) = (&inputs[0], inputs[0].content.history().expect("it was checked"));
+        match history.timeline(&input.ranges) {
+            Err(error @ HistoryError::NotTemporal(_)) => {
+                bail!("{}: {error}\n  {advice}", input.name)
+            }
+            timeline => Ok((timeline.with_context(|| input.name.clone())?, history.size())),
+        }
+    }
+
+    fn is_question(&self) -> bool {
+        !(self.from.is_empty() && self.to.is_empty())
+    }
+
+    /// The timeline among the concepts that the size options keep. Without any, no lattice is built.
+    fn held(&self, timeline: Timeline, saved: concepta::Size) -> Result<(Timeline, Heading)> {
+        let mut heading = Heading::new(&self.inputs, &timeline);
+        let size = self.size.criterion().unwrap_or(saved);
+        if size.is_whole() && !self.size.has_limit() || self.is_question() {
+            return Ok((timeline, heading));
+        }
+        let context = timeline.context();
+        progress::searching(&context);
+        let lattice = self.size.builder(&self.running).size(size).lattice(context)?;
+        let none = || anyhow!("no concept has that many objects; lower --min-support");
+        let (timeline, moved) = timeline.held_in(&lattice).ok_or_else(none)?;
+        heading.iceberg = (!size.is_whole()).then(|| (lattice.len() as u64, moved));
+        Ok((timeline, heading))
+    }
+
+    fn report<'a>(&'a self, timeline: &'a Timeline) -> Result<Box<dyn Report + 'a>> {
+        let reach = self.within.unwrap_or_default();
+        Ok(if let Some(entity) = &self.track {
+            let unknown = || names::unknown_entity(entity, timeline.entities());
+            Box::new(Track::new(timeline, entity, self.fold).ok_or_else(unknown)?)
+        } else if let Some(steps) = self.paths {
+            Box::new(Paths::new(timeline, steps.into(), self.fold))
+        } else if self.is_question() {
+            let [from, to] =
+                [&self.from, &self.to].map(|names| names::attributes(timeline.vocabulary(), names));
+            Box::new(Question::new(timeline, from?, to?, reach))
+        } else {
+            Box::new(Edges::new(timeline, reach, self.min_tes))
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! What `transitions` says, in words and as JSON.
+
+mod edges;
+mod paths;
+mod question;
+mod words;
+
+use std::fmt;
+
+use concepta::stream::{Length, Timeline};
+use indicatif::HumanCount;
+
+use crate::input::Source;
+use crate::json;
+use crate::table::counted;
+pub use edges::Edges;
+pub use paths::{Paths, Track};
+pub use question::Question;
+
+const SHOWN: usize = 10;
+
+/// One of the answers. `show` is the most rows that were asked for.
+pub trait Report {
+    fn json(&self, start: json::Object, show: Option<usize>) -> json::Object;
+    fn text(&self, show: Option<usize>) -> String;
+}
+
+/// What every answer starts with.
+pub struct Heading {
+    name: String,
+    entities: u64,
+    objects: u64,
+    steps: u64,
+    bucket: Length,
+    /// Its concepts, and the objects whose own are not among them.
+    pub iceberg: Option<(u64, u64)>,
+}
+
+impl Heading {
+    pub fn new(inputs: &[Source], timeline: &Timeline) -> Self {
+        Self {
+            name: inputs.iter().map(Source::to_string).collect::<Vec<_>>().join(" and "),
+            entities: timeline.entities().len() as u64,
+            objects: timeline.object_count(),
+            steps: timeline.step_count(),
+            bucket: Length::Time(timeline.bucket()),
+            iceberg: None,
+        }
+    }
+
+    pub fn json(&self) -> json::Object {
+        let start = json::Object::default().with("steps", self.steps);
+        let start = start.with("entities", self.entities).with("objects", self.objects);
+        start.with("moved", self.iceberg.map_or(0, |(_, moved)| moved))
+    }
+}
+
+impl fmt::Display for Heading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (objects, steps) = (counted(self.objects, "object"), counted(self.steps, "step"));
+        let (name, entities) = (&self.name, words::entities(self.entities));
+        writeln!(f, "{name}: {entities}, {objects} in buckets of {}, {steps}", self.bucket)?;
+        let Some((concepts, moved)) = self.iceberg else { return Ok(()) };
+        write!(f, "Iceberg: {}", counted(concepts, "concept"))?;
+        if moved > 0 {
+            write!(
+                f,
+                "; objects whose own is dropped ({}) count in the least supported that has them",
+                HumanCount(moved)
+            )?;
+        }
+        writeln!(f)
+    }
+}
