@@ -35,3 +35,11 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/tables.md")]
 struct Tables;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/time.md")]
+struct Transitions;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/fuzzy.md")]
+struct Fuzzy;

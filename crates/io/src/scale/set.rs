@@ -51,6 +51,16 @@ impl Scales {
         self.columns.iter().map(|(column, scale)| (column.as_str(), scale))
     }
 
+    /// The place among [these](Self::iter) of the column that an attribute is named after.
+    pub fn column_of(&self, attribute: &str) -> Option<usize> {
+        let named = |name: &str| {
+            let mut ends = name.rmatch_indices(['=', '<', '>', '!', '.']).map(|(end, _)| end);
+            let place = |end: usize| self.columns.get_index_of(&name[..end]);
+            place(name.len()).or_else(|| ends.find_map(place))
+        };
+        named(attribute).or_else(|| named(attribute.split_once("<=")?.1))
+    }
+
     /// The words that count as an empty cell, in any column.
     pub fn missing(&self) -> &[String] {
         &self.missing

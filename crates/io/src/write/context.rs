@@ -12,14 +12,17 @@ use crate::escape::is_formula;
 impl ContextFormat {
     /// What a file in this format leaves out of the context, as sentences for its user.
     pub fn losses(self, context: &Context) -> Vec<&'static str> {
+        let degrees =
+            (context.has_degrees(), "the format has no degrees; each is written as a cross");
         if self != Self::Fimi {
-            return Vec::new();
+            return Vec::from_iter(degrees.0.then_some(degrees.1));
         }
         let mut is_used = vec![false; context.attribute_count()];
         let crosses = context.distinct_rows().flat_map(|(row, _)| row);
         crosses.for_each(|attribute| is_used[attribute.index()] = true);
         let has_named_objects = context.objects().any(|id| context.given_name(id).is_some());
         let losses = [
+            degrees,
             (has_named_objects, "FIMI has no names for objects; each is a line, in order"),
             (
                 !has_fimi_names(context),

@@ -33,6 +33,21 @@ impl Timeline {
         }
         builder.finish(vocabulary, bucket)
     }
+
+    /// With the attributes numbered afresh, by a key of their names and then by those. A stream
+    /// numbers them as they first occur, which puts one column at different places in two intents.
+    #[must_use]
+    pub fn with_attributes_by<K: Ord>(self, key: impl Fn(&str) -> K) -> Self {
+        let name = |&id: &AttributeId| self.vocabulary.attribute_name(id);
+        let mut order: Vec<_> = self.vocabulary.attributes().collect();
+        order.sort_by_cached_key(|id| (key(name(id)), name(id)));
+        let (vocabulary, mut intents) =
+            (self.vocabulary.select_attributes(&order), Sequences::default());
+        for intent in self.intents.iter() {
+            intents.push(&renumbered(intent, &self.vocabulary, &vocabulary));
+        }
+        Self { vocabulary, intents, ..self }
+    }
 }
 
 impl History {
@@ -129,4 +144,9 @@ pub(super) fn by_names(
         state_of[row as usize] = State(state);
     }
     (sorted, state_of)
+}
+
+/// A row in the ids that its names have in another context, rising.
+pub(super) fn renumbered(row: &[AttributeId], from: &Context, to: &Context) -> Vec<AttributeId> {
+    rising(&row.iter().filter_map(|&id| to.attribute(from.attribute_name(id))).collect::<Vec<_>>())
 }

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use concepta_core::{AttributeId, Concept, Context, Lattice};
 
 use super::Timeline;
-use super::build::by_names;
+use super::build::{by_names, renumbered};
 use crate::history::dictionary::Dictionary;
-use crate::history::rows::rising;
 
 impl Timeline {
     /// The context of the objects, without their names, to build a lattice from.
@@ -40,10 +39,6 @@ impl Timeline {
         }
         Some((Self { intents, ..self }, moved))
     }
-}
-
-fn renumbered(row: &[AttributeId], from: &Context, to: &Context) -> Vec<AttributeId> {
-    rising(&row.iter().filter_map(|&id| to.attribute(from.attribute_name(id))).collect::<Vec<_>>())
 }
 
 fn home<'a>(lattice: &'a Lattice, row: &[AttributeId]) -> Option<Concept<'a>> {

@@ -79,7 +79,8 @@ impl Timeline {
     }
 
     /// The [outcomes](Self::outcomes) that occur, the most telling first: by share × ln(lift), so
-    /// that one has to be both frequent and unusual to lead.
+    /// that one has to be both frequent and unusual to lead. Those rarer than by chance
+    /// follow, by falling lift.
     pub fn telling_outcomes(
         &self,
         given: &[AttributeId],
@@ -88,7 +89,10 @@ impl Timeline {
     ) -> Vec<(AttributeId, Outcome)> {
         let all = self.vocabulary.attributes().zip(self.outcomes(given, direction, reach));
         let mut occurring: Vec<_> = all.filter(|(_, outcome)| outcome.hits > 0).collect();
-        let score = |outcome: &Outcome| outcome.share() * outcome.lift().map_or(0.0, f64::ln);
+        let score = |outcome: &Outcome| match outcome.lift().unwrap_or_default() {
+            lift @ 1.0.. => outcome.share() * lift.ln(),
+            lift => lift - 1.0,
+        };
         let name = |id: &AttributeId| self.vocabulary.attribute_name(*id);
         occurring
             .sort_by(|a, b| score(&b.1).total_cmp(&score(&a.1)).then(name(&a.0).cmp(name(&b.0))));

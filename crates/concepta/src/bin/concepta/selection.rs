@@ -1,11 +1,11 @@
 //! An input that has been read, with the ranges of it that a command is about.
 
 use anyhow::{Context as _, Result};
-use concepta::Context;
 use concepta::io::scale::Scales;
 use concepta::io::table::Table;
 use concepta::store::Saved;
 use concepta::stream::{History, Ranges, Recorder, Settings};
+use concepta::{AttributeId, Context, sort_partial};
 
 use crate::options::Running;
 use crate::ranges::described;
@@ -39,21 +39,25 @@ impl Content {
     /// Records a table's rows as a stream would, so that all else treats the two alike.
     pub fn record(table: Table, scales: &Scales, settings: &Settings) -> Result<Self> {
         let mut recorder = Recorder::temporary(settings, table.hash())?;
-        let (mut row, mut outcome) = (Vec::new(), Ok(0));
+        let (mut ids, mut row) = (Vec::<Option<AttributeId>>::new(), Vec::new());
+        let (mut partial, mut outcome) = (Vec::new(), Ok(0));
         table.into_events(scales, |event| {
-            // With all of the table's attributes, in its order, the ids stay the same.
-            for id in event.vocabulary.attributes().skip(recorder.vocabulary().attribute_count()) {
-                recorder.vocabulary_mut().add_attribute(event.vocabulary.attribute_name(id));
-            }
-            event.attributes.clone_into(&mut row);
+            ids.resize(event.vocabulary.attribute_count(), None);
+            let mut renumbered = |&id: &AttributeId| {
+                let add =
+                    || recorder.vocabulary_mut().add_attribute(event.vocabulary.attribute_name(id));
+                *ids[id.index()].get_or_insert_with(add)
+            };
+            row.clear();
+            row.extend(event.attributes.iter().map(&mut renumbered));
             row.sort_unstable();
             row.dedup();
+            partial.clear();
+            partial.extend(event.partial.iter().map(|(id, degree)| (renumbered(id), *degree)));
+            sort_partial(&mut partial);
             if outcome.is_ok() {
-                outcome = recorder.graded(event.partial).push(
-                    event.time.map(|time| time.as_microsecond()),
-                    event.key,
-                    &row,
-                );
+                let time = event.time.map(|time| time.as_microsecond());
+                outcome = recorder.graded(&partial).push(time, event.key, &row);
             }
         })?;
         Ok(Self::Events(outcome.and_then(|_| recorder.into_history())?))

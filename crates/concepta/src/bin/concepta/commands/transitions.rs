@@ -7,7 +7,7 @@ use concepta::stream::{HistoryError, Reach, Timeline};
 use crate::input::{self, Reading, Source};
 use crate::options::{Running, Size};
 use crate::selection::with_events_united;
-use crate::temporal::{Edges, Heading, Paths, Question, Report, Track};
+use crate::temporal::{Edges, Heading, Paths, Question, Report, Track, in_column_order};
 use crate::timings::Timings;
 use crate::{names, progress};
 
@@ -116,12 +116,13 @@ impl Transitions {
             inputs = with_events_united(inputs, &scales)?;
         }
         let (input, history) = (&inputs[0], inputs[0].content.history().expect("it was checked"));
-        match history.timeline(&input.ranges) {
+        let timeline = match history.timeline(&input.ranges) {
             Err(error @ HistoryError::NotTemporal(_)) => {
                 bail!("{}: {error}\n  {advice}", input.name)
             }
-            timeline => Ok((timeline.with_context(|| input.name.clone())?, history.size())),
-        }
+            timeline => timeline.with_context(|| input.name.clone())?,
+        };
+        Ok((in_column_order(timeline, &scales), history.size()))
     }
 
     fn is_question(&self) -> bool {

@@ -27,7 +27,7 @@ impl<'a> Edges<'a> {
     fn figures(&self, edge: &Edge) -> [String; 4] {
         let Edge { count, support, weight, .. } = *edge;
         let onward = words::share(count, self.kept.tally(edge).leaving);
-        [HumanCount(count).to_string(), words::percent(support), format!("{weight:.2}"), onward]
+        [HumanCount(count).to_string(), words::percent(support), words::weight(weight), onward]
     }
 }
 
@@ -89,8 +89,8 @@ impl Report for Edges<'_> {
             let [count, support, weight, onward] = self.figures(edge);
             [count, support, weight, onward, from(edge)]
         };
-        let change_heads = [head, "TES", "Weight", "Chance", "From", "Change"];
-        let stay_heads = [head, "TES", "Weight", "Chance", "Stay in"];
+        let change_heads = [head, "TES", "Weight", "Share", "From", "Change"];
+        let stay_heads = [head, "TES", "Weight", "Share", "Stay in"];
         summary
             + &words::grid((change_heads, 4), changes.iter().map(change), show.unwrap_or(SHOWN))
             + &words::grid((stay_heads, 4), stays.iter().map(stay), show.unwrap_or(SHOWN))

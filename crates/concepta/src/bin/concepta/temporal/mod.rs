@@ -7,6 +7,7 @@ mod words;
 
 use std::fmt;
 
+use concepta::io::scale::Scales;
 use concepta::stream::{Length, Timeline};
 use indicatif::HumanCount;
 
@@ -18,6 +19,12 @@ pub use paths::{Paths, Track};
 pub use question::Question;
 
 const SHOWN: usize = 10;
+
+/// So that intents can be compared by eye, and print alike however the events came.
+pub fn in_column_order(timeline: Timeline, scales: &str) -> Timeline {
+    let scales: Scales = scales.parse().unwrap_or_default();
+    timeline.with_attributes_by(|name| scales.column_of(name).unwrap_or(usize::MAX))
+}
 
 /// One of the answers. `show` is the most rows that were asked for.
 pub trait Report {

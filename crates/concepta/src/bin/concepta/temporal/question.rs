@@ -85,8 +85,11 @@ impl Report for Question<'_> {
         let mut text = self.line("From:", &self.from) + &self.line("To:", &self.to);
         if let Some(Edge { count, weight, support, .. }) = self.edge {
             let count = counted(count, if self.reach == Reach::Step { "step" } else { "pair" });
-            text +=
-                &format!("Edge:  {count}, TES {}, weight {weight:.2}\n", words::percent(support));
+            text += &format!(
+                "Edge:  {count}, TES {}, weight {}\n",
+                words::percent(support),
+                words::weight(weight)
+            );
         }
         if self.outcomes.iter().all(|(_, outcome)| outcome.cases == 0) {
             return text + &format!("\n{head} by nothing {reach}.\n");

@@ -47,6 +47,12 @@ pub fn share(part: u64, whole: u64) -> String {
     percent(part as f64 / whole.max(1) as f64)
 }
 
+/// With at least two significant digits.
+pub fn weight(weight: f64) -> String {
+    let zeros = if weight > 0.0 { (-weight.log10()).floor().max(0.0) as usize } else { 0 };
+    format!("{weight:.*}", zeros + 2)
+}
+
 /// A number of buckets as a time, in the largest unit that suits it.
 pub fn duration(timeline: &Timeline, buckets: f64) -> String {
     const UNITS: [(f64, &str); 5] =
