@@ -60,7 +60,7 @@ impl Size {
 
     pub fn lattice(&self, input: Saved, miner: &Miner) -> concepta::Result<Lattice> {
         progress::searching(input.context());
-        let lattice = self.applied_to(input).into_lattice(miner)?;
+        let lattice = memory::frugally(miner, |miner| self.applied_to(input).into_lattice(miner))?;
         self.check(&lattice).map(|()| lattice)
     }
 
