@@ -10,6 +10,10 @@ from bench.process import Launcher
 
 # Repeats vary by less than this factor, so a peer further behind cannot become the fastest.
 OUT_OF_REACH = 2.0
+# A short run is repeated at once. A virtual machine hands idle memory back to its host, and getting
+# it again can take a program several times as long as its own work.
+SHORT = 0.5
+REPEATS = 2
 # Seconds allowed on top of that for starting, reading and warming up.
 GRACE = 3.0
 # A run shorter than this is repeated even when it is out of reach.
@@ -69,6 +73,8 @@ def race(
                 elif result.seconds > OUT_OF_REACH * leader.seconds and result.wall > CHEAP:
                     continue
             result.run(launcher, timeout)
+            for _ in range(REPEATS if result.answers and result.wall < SHORT else 0):
+                result.run(launcher, timeout)
     return results
 
 
