@@ -10,6 +10,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::kernel::AnyKernel;
 use crate::{Error, Result};
 
+const WORTH_THREADS: usize = if cfg!(test) { 0 } else { 500_000 };
+
 /// How far a computation has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,17 +79,27 @@ impl<'a> Job<'a> {
         self.pool.get().is_some()
     }
 
-    /// Works on each part while the job runs: in parallel, if it has threads.
-    pub fn for_each<T: Send>(&self, parts: Vec<T>, work: impl Fn(T) + Send + Sync) {
-        let work = |part| {
-            if self.found(0, 0) {
-                work(part);
-            }
-        };
-        match self.pool.get() {
-            Some(Some(pool)) => pool.install(|| parts.into_par_iter().for_each(work)),
-            _ => parts.into_iter().for_each(work),
+    /// Maps the parts in order while the job runs: in parallel if `work`, in rough nanoseconds, is
+    /// worth starting threads for.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        parts: Vec<T>,
+        work: usize,
+        map: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        let map = |part| self.found(0, 0).then(|| map(part));
+        if self.threads() > 1 && (work > WORTH_THREADS || self.has_threads()) {
+            self.in_parallel(|| parts.into_par_iter().with_max_len(1).filter_map(map).collect())
+                .unwrap_or_default()
+        } else {
+            parts.into_iter().filter_map(map).collect()
         }
+    }
+
+    /// Counts more memory, to be checked at the next report.
+    #[inline]
+    pub fn spend(&self, bytes: u64) {
+        self.bytes.fetch_add(bytes, Relaxed);
     }
 
     /// Counts more concepts and their memory, and tells whether to go on.

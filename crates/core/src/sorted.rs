@@ -23,3 +23,9 @@ pub(crate) fn includes(whole: &[AttributeId], part: &[AttributeId]) -> bool {
 pub(crate) fn intersect(common: &mut Vec<AttributeId>, set: &[AttributeId]) {
     common.retain(|&attribute| contains(set, attribute));
 }
+
+/// A word that has all the bits of any subset's, and so refutes most inclusions at one glance.
+#[inline]
+pub(crate) fn signature(attributes: impl Iterator<Item = AttributeId>) -> u64 {
+    attributes.fold(0, |word, attribute| word | 1 << (attribute.0.wrapping_mul(0x9e37_79b9) >> 26))
+}

@@ -1,75 +1,167 @@
-//! The objects of each attribute, for deriving extents.
+//! The rows of each attribute, for deriving extents.
 
-use crate::id::Id;
-use crate::{AttributeId, Context, ObjectId, bits};
+use std::ops::Range;
 
-/// One attribute's objects, in whichever form is smaller.
+use crate::sorted::signature;
+use crate::{AttributeId, bits};
+
+/// One attribute's rows, in whichever form is smaller.
 #[derive(Clone, Debug)]
 enum Column {
-    Few(Vec<ObjectId>),
+    Few(Vec<u32>),
     Many(Vec<u64>),
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Columns {
-    columns: Vec<Column>,
-    /// Each object's [`sketch`], which rules it out of most extents without a search in any list.
-    sketches: Vec<u64>,
+impl Column {
+    #[inline]
+    fn contains(&self, row: u32) -> bool {
+        match self {
+            Self::Few(rows) => rows.binary_search(&row).is_ok(),
+            Self::Many(words) => bits::contains(words, row as usize),
+        }
+    }
 }
 
-/// A word with a bit for each member, so that a subset has a subset of the bits.
-pub(super) fn sketch<T: Id>(set: &[T]) -> u64 {
-    set.iter().fold(0, |bits, member| bits | 1 << (member.position() % 64))
+#[derive(Clone, Debug)]
+pub(crate) struct Columns {
+    columns: Vec<Column>,
+    sizes: Vec<u32>,
+    /// Each row's [`signature`], which rules most rows out of a list at one glance.
+    signatures: Vec<u64>,
 }
+
+/// So many words of each column are combined at a time.
+const STRETCH: usize = 32;
 
 impl Columns {
-    pub fn new(context: &Context) -> Self {
-        let mut supports = vec![0; context.attribute_count()];
-        for (row, weight) in context.distinct_rows() {
-            row.iter().for_each(|attribute| supports[attribute.index()] += weight as usize);
-        }
-        let words = context.object_slots().div_ceil(64);
-        let column = |&support: &usize| match support < 2 * words {
-            true => Column::Few(Vec::with_capacity(support)),
+    /// From rows with their rising numbers, which are all below `slots`.
+    pub fn of<'a>(
+        attributes: usize,
+        slots: usize,
+        rows: impl Iterator<Item = (usize, &'a [AttributeId])> + Clone,
+    ) -> Self {
+        let mut sizes = vec![0; attributes];
+        rows.clone()
+            .for_each(|(_, row)| row.iter().for_each(|attribute| sizes[attribute.index()] += 1));
+        let words = slots.div_ceil(64);
+        let column = |&size: &u32| match (size as usize) < words {
+            true => Column::Few(Vec::with_capacity(size as usize)),
             false => Column::Many(vec![0; words]),
         };
-        let mut columns: Vec<_> = supports.iter().map(column).collect();
-        let mut sketches = vec![0; context.object_slots()];
-        for object in context.objects() {
-            sketches[object.index()] = sketch(context.object_intent(object));
-            for attribute in context.object_intent(object) {
+        let mut columns: Vec<_> = sizes.iter().map(column).collect();
+        let mut signatures = vec![0; slots];
+        for (number, row) in rows {
+            signatures[number] = signature(row.iter().copied());
+            for attribute in row {
                 match &mut columns[attribute.index()] {
-                    Column::Few(objects) => objects.push(object),
-                    Column::Many(words) => bits::insert(words, object.index()),
+                    Column::Few(rows) => rows.push(number as u32),
+                    Column::Many(words) => bits::insert(words, number),
                 }
             }
         }
-        Self { columns, sketches }
+        Self { columns, sizes, signatures }
     }
 
-    /// The objects common to at least one attribute's columns.
-    pub fn extent(&self, attributes: &[AttributeId]) -> Vec<ObjectId> {
-        let (mut few, mut many) = (Vec::new(), Vec::new());
-        for attribute in attributes {
-            match &self.columns[attribute.index()] {
-                Column::Few(objects) => few.push(objects),
-                Column::Many(words) => many.push(words),
+    /// Each attribute's number of rows.
+    pub fn sizes(&self) -> &[u32] {
+        &self.sizes
+    }
+
+    /// The first row that has an attribute.
+    pub fn first(&self, attribute: AttributeId) -> Option<usize> {
+        match &self.columns[attribute.index()] {
+            Column::Few(rows) => rows.first().map(|&row| row as usize),
+            Column::Many(words) => bits::ones(words).next(),
+        }
+    }
+
+    /// Whether every row that has one attribute has another.
+    pub fn is_inside(&self, part: AttributeId, whole: AttributeId) -> bool {
+        self.sizes[part.index()] <= self.sizes[whole.index()]
+            && match (&self.columns[part.index()], &self.columns[whole.index()]) {
+                (Column::Few(rows), whole) => rows.iter().all(|&row| whole.contains(row)),
+                (Column::Many(part), Column::Many(whole)) => {
+                    part.iter().zip(whole).all(|(part, whole)| part & !whole == 0)
+                }
+                (Column::Many(_), Column::Few(_)) => {
+                    unreachable!("the larger column is at least as dense")
+                }
             }
+    }
+
+    /// Calls `visit` with each row in the range that has all of these attributes, rising. With no
+    /// attributes, that is every number in the range.
+    #[inline]
+    pub fn each_with(
+        &self,
+        attributes: &[AttributeId],
+        rows: Range<usize>,
+        mut visit: impl FnMut(usize),
+    ) {
+        self.each_word(attributes, rows, |first, word| {
+            bits::ones_of(word).for_each(|bit| visit(first + bit))
+        });
+    }
+
+    /// How many rows in the range have all of these attributes.
+    pub fn count_with(&self, attributes: &[AttributeId], rows: Range<usize>) -> u32 {
+        let mut count = 0;
+        self.each_word(attributes, rows, |_, word| count += word.count_ones());
+        count
+    }
+
+    /// Gives the rows as words of bits, each with the number of its lowest bit's row.
+    #[inline]
+    fn each_word(
+        &self,
+        attributes: &[AttributeId],
+        rows: Range<usize>,
+        mut visit: impl FnMut(usize, u64),
+    ) {
+        if rows.is_empty() {
+            return;
         }
-        few.sort_unstable_by_key(|objects| objects.len());
-        if let Some((shortest, others)) = few.split_first() {
-            let in_all = |object: &ObjectId| {
-                many.iter().all(|words| bits::contains(words, object.index()))
-                    && others.iter().all(|objects| objects.binary_search(object).is_ok())
-            };
-            let wanted = sketch(attributes);
-            let may_be = |object: &ObjectId| wanted & !self.sketches[object.index()] == 0;
-            return shortest.iter().copied().filter(may_be).filter(in_all).collect();
+        let rarest = attributes.iter().min_by_key(|attribute| self.sizes[attribute.index()]);
+        if let Some(Column::Few(listed)) = rarest.map(|attribute| &self.columns[attribute.index()])
+        {
+            let mut common =
+                listed[listed.partition_point(|&row| (row as usize) < rows.start)..].to_vec();
+            let wanted = signature(attributes.iter().copied());
+            common.retain(|&row| wanted & !self.signatures[row as usize] == 0);
+            // Bits first, as they are quick to test and leave few rows to search the lists for.
+            for lists in [false, true] {
+                let others = attributes
+                    .iter()
+                    .filter(|&other| Some(other) != rarest)
+                    .map(|other| &self.columns[other.index()]);
+                for column in others.filter(|column| matches!(column, Column::Few(_)) == lists) {
+                    common.retain(|&row| column.contains(row));
+                }
+            }
+            common
+                .into_iter()
+                .take_while(|&row| (row as usize) < rows.end)
+                .for_each(|row| visit(row as usize, 1));
+            return;
         }
-        let mut common = many[0].clone();
-        for words in &many[1..] {
-            common.iter_mut().zip(*words).for_each(|(common, word)| *common &= word);
+        let end = rows.end.div_ceil(64);
+        for start in (rows.start / 64..end).step_by(STRETCH) {
+            let mut common = [u64::MAX; STRETCH];
+            let common = &mut common[..STRETCH.min(end - start)];
+            for attribute in attributes {
+                if let Column::Many(words) = &self.columns[attribute.index()] {
+                    common
+                        .iter_mut()
+                        .zip(&words[start..])
+                        .for_each(|(common, word)| *common &= word);
+                }
+            }
+            common[0] &= !bits::lowest(rows.start.saturating_sub(start * 64));
+            common[common.len() - 1] &= bits::lowest(rows.end - (start + common.len() - 1) * 64);
+            (start..)
+                .zip(common)
+                .filter(|(_, word)| **word != 0)
+                .for_each(|(index, word)| visit(index * 64, *word));
         }
-        bits::ones(&common).map(ObjectId::new).collect()
     }
 }

@@ -128,37 +128,62 @@ impl Context {
     /// The lower covers of the closure of these attributes, best-supported first.
     pub fn narrower(&self, attributes: &[AttributeId]) -> Vec<ClosedSet> {
         let intent = self.closure(attributes).intent;
-        // For each further attribute: its support in the extent, and what else comes with it.
-        let mut further =
-            vec![ClosedSet { intent: Vec::new(), support: 0 }; self.attribute_count()];
-        let mut rest = Vec::new();
-        for (row, weight) in self.distinct_rows().filter(|(row, _)| includes(row, &intent)) {
-            row.clone_into(&mut rest);
-            rest.retain(|attribute| intent.binary_search(attribute).is_err());
-            for attribute in &rest {
-                let with = &mut further[attribute.index()];
-                match with.intent.len() {
-                    0 => with.intent.clone_from(&rest),
-                    1 => {}
-                    _ => intersect(&mut with.intent, &rest),
+        let rows = self.distinct_rows().filter(|(row, _)| includes(row, &intent));
+        let cover = |more: ClosedSet| ClosedSet {
+            intent: self.normalised(&[&intent[..], &more.intent].concat()).into_owned(),
+            ..more
+        };
+        in_listing_order(self.additions(&intent, rows).into_iter().map(cover).collect())
+    }
+
+    /// The supports of the lower covers of an intent. Quick when asked often, as it uses the columns.
+    pub(crate) fn cover_supports(&self, intent: &[AttributeId]) -> Vec<u32> {
+        let rows = self.extent(intent).into_iter().map(|object| (self.object_intent(object), 1));
+        let mut supports: Vec<_> =
+            self.additions(intent, rows).iter().map(|cover| cover.support).collect();
+        supports.sort_unstable();
+        supports
+    }
+
+    /// What each lower cover adds to an intent, and its support, given the rows that have the intent.
+    fn additions<'a>(
+        &self,
+        intent: &[AttributeId],
+        rows: impl Iterator<Item = (&'a [AttributeId], u32)> + Clone,
+    ) -> Vec<ClosedSet> {
+        let mut supports = vec![0; self.attribute_count()];
+        rows.clone()
+            .for_each(|(row, weight)| row.iter().for_each(|id| supports[id.index()] += weight));
+        intent.iter().for_each(|id| supports[id.index()] = 0);
+        // For each further attribute, the others that every row with it has. Most soon have none.
+        let mut brought = HashMap::<AttributeId, Vec<AttributeId>>::default();
+        let mut is_open: Vec<_> = supports.iter().map(|&support| support > 0).collect();
+        for (row, _) in rows {
+            for &attribute in row {
+                if is_open[attribute.index()] {
+                    let may_follow = |&other: &_| {
+                        other != attribute
+                            && supports[AttributeId::index(other)] >= supports[attribute.index()]
+                    };
+                    let others = brought
+                        .entry(attribute)
+                        .or_insert_with(|| row.iter().copied().filter(may_follow).collect());
+                    intersect(others, row);
+                    is_open[attribute.index()] = !others.is_empty();
                 }
-                with.support += weight;
             }
         }
         // A cover adds attributes that all bring one another. The first speaks for them.
-        let is_cover = |&(attribute, with): &(AttributeId, &ClosedSet)| {
-            with.intent.first() == Some(&attribute)
-                && with.intent.iter().all(|other| further[other.index()].support == with.support)
+        let cover = |(attribute, others): (AttributeId, Vec<AttributeId>)| {
+            let support = supports[attribute.index()];
+            let is_cover =
+                others.iter().all(|&other| other > attribute && supports[other.index()] == support);
+            is_cover.then(|| ClosedSet { intent: [&[attribute], &others[..]].concat(), support })
         };
-        let cover = |(_, with): (_, &ClosedSet)| {
-            let intent = self.normalised(&[&intent[..], &with.intent].concat()).into_owned();
-            ClosedSet { intent, support: with.support }
-        };
-        let mut covers: Vec<_> =
-            self.attributes().zip(&further).filter(is_cover).map(cover).collect();
+        let mut covers: Vec<_> = brought.into_iter().filter_map(cover).collect();
         if covers.is_empty() && intent.len() < self.attribute_count() {
             covers.push(ClosedSet { intent: self.attributes().collect(), support: 0 });
         }
-        in_listing_order(covers)
+        covers
     }
 }

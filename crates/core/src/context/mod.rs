@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 use crate::lists::Lists;
 use crate::{AttributeId, Graded, ObjectId};
-use columns::Columns;
+pub(crate) use columns::Columns;
 pub use derive::ClosedSet;
 use objects::Objects;
 pub use objects::Origin;
@@ -308,7 +308,29 @@ impl Context {
         if attributes.is_empty() {
             return self.objects().collect();
         }
-        self.columns.get_or_init(|| Columns::new(self)).extent(attributes)
+        let mut extent = Vec::new();
+        self.columns().each_with(attributes, 0..self.object_slots(), |object| {
+            extent.push(ObjectId(object as u32))
+        });
+        extent
+    }
+
+    /// The number of objects that have all of these attributes. It shares the index of extents.
+    pub fn support(&self, attributes: &[AttributeId]) -> u32 {
+        match attributes {
+            [] => self.object_count() as u32,
+            _ => self.columns().count_with(attributes, 0..self.object_slots()),
+        }
+    }
+
+    /// Each attribute's number of objects. It shares the index of extents.
+    pub fn attribute_supports(&self) -> &[u32] {
+        self.columns().sizes()
+    }
+
+    fn columns(&self) -> &Columns {
+        let rows = self.objects().map(|object| (object.index(), self.object_intent(object)));
+        self.columns.get_or_init(|| Columns::of(self.attribute_count(), self.object_slots(), rows))
     }
 
     /// One more than the greatest object id in use.

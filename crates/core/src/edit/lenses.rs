@@ -1,8 +1,9 @@
 //! Intents as seen from one object's attributes, in as few words as will hold them.
 
 use super::add_atom::Lens;
-use crate::lattice::intents::{Intent, Intents, signature};
+use crate::lattice::intents::{Intent, Intents};
 use crate::lattice::nodes::Nodes;
+use crate::sorted::signature;
 use crate::{AttributeId, ConceptId, bits};
 
 /// A lens for a new object.

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::collect::{Chunk, Collect};
 use super::covers::{Covers, Way};
-use super::intents::{Intents, signature};
+use super::intents::Intents;
 use super::key_table::KeyTable;
 use super::nodes::Nodes;
 use crate::job::{Job, Resources};
 use crate::lists::{Lists, Span, zeroed};
 use crate::search::{Root, Tags, search};
+use crate::sorted::signature;
 use crate::{AttributeId, ConceptId, Context, Lattice, Result};
 
 impl Lattice {
@@ -92,7 +93,7 @@ fn attempt(
         next += chunk.concepts.len();
         (chunk, next - chunk.concepts.len())
     });
-    job.for_each(numbered.collect(), |(chunk, first)| {
+    job.map(numbered.collect(), 0, |(chunk, first)| {
         if !table.insert_all(
             chunk.concepts.iter().map(|entry| entry.key),
             first,
@@ -176,7 +177,7 @@ fn lay_out(
         signatures: Share::all(&mut signatures),
     };
     let parts = chunks.into_iter().map(|chunk| (rest.take(&chunk), chunk));
-    job.for_each(parts.collect(), |(share, chunk)| share.fill(chunk, table, job));
+    job.map(parts.collect(), 0, |(share, chunk)| share.fill(chunk, table, job));
 
     let intents = match stride {
         0 => Intents::Lists { lists: Lists::from_parts(attribute_spans, attributes), signatures },

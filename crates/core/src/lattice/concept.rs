@@ -8,7 +8,7 @@ use crate::{AttributeId, ConceptId, Lattice, ObjectId};
 /// A concept of a [`Lattice`]: some objects, and all the attributes that they share.
 #[derive(Clone, Copy)]
 pub struct Concept<'a> {
-    pub(super) lattice: &'a Lattice,
+    pub(crate) lattice: &'a Lattice,
     pub(super) id: ConceptId,
 }
 

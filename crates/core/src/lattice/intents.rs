@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::lists::Lists;
+use crate::sorted::signature;
 use crate::{AttributeId, ConceptId, Context, bits, sorted};
 
 #[derive(Clone, Debug)]
@@ -21,12 +22,6 @@ pub(crate) enum Intents {
 pub(crate) enum Intent<'a> {
     Bits(&'a [u64]),
     List(&'a [AttributeId]),
-}
-
-/// A word that has all the bits of any subset's, and so refutes most inclusions at one glance.
-#[inline]
-pub(crate) fn signature(attributes: impl Iterator<Item = AttributeId>) -> u64 {
-    attributes.fold(0, |word, attribute| word | 1 << (attribute.0.wrapping_mul(0x9e37_79b9) >> 26))
 }
 
 impl Intents {

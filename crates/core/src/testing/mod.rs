@@ -2,6 +2,7 @@
 
 mod building;
 mod editing;
+mod knowing;
 mod merging;
 mod navigating;
 mod oracle;

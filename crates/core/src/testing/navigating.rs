@@ -9,11 +9,11 @@ use super::seeded;
 use super::tables::{self, Table};
 use crate::{AttributeId, ClosedSet, ConceptId, EaNode, Lattice, Miner, ObjectId};
 
-fn attribute_ids(set: &Set) -> Vec<AttributeId> {
+pub fn attribute_ids(set: &Set) -> Vec<AttributeId> {
     set.iter().copied().map(AttributeId::new).collect()
 }
 
-fn subsets(set: &Set) -> impl Iterator<Item = Set> {
+pub fn subsets(set: &Set) -> impl Iterator<Item = Set> {
     (0..1u32 << set.len()).map(move |choice| {
         (0..)
             .zip(set)
@@ -38,17 +38,17 @@ fn minimal(sets: &BTreeSet<Set>) -> BTreeSet<Set> {
 }
 
 impl Table {
-    fn extent(&self, attributes: &Set) -> Set {
+    pub fn extent(&self, attributes: &Set) -> Set {
         (0..self.rows.len()).filter(|&object| attributes.is_subset(&self.rows[object])).collect()
     }
 
-    fn common(&self, objects: &Set) -> Set {
+    pub fn common(&self, objects: &Set) -> Set {
         objects
             .iter()
             .fold((0..self.attributes).collect(), |common, &object| &common & &self.rows[object])
     }
 
-    fn closure(&self, attributes: &Set) -> Set {
+    pub fn closure(&self, attributes: &Set) -> Set {
         self.common(&self.extent(attributes))
     }
 }
@@ -59,7 +59,7 @@ fn intents(lattice: &Lattice, ids: &[ConceptId]) -> BTreeSet<Set> {
     found
 }
 
-fn least() -> impl Strategy<Value = u64> {
+pub fn least() -> impl Strategy<Value = u64> {
     prop_oneof![2 => Just(0), 1 => 1..4u64]
 }
 

@@ -33,6 +33,14 @@ impl Picture {
             intents.extend(cuts);
         }
         let support = |intent: &Set| rows.iter().filter(|row| intent.is_subset(row)).count() as u32;
+        let edges = Self::covers(&intents);
+        Self {
+            supports: intents.iter().map(|intent| (intent.clone(), support(intent))).collect(),
+            edges,
+        }
+    }
+
+    pub fn covers(intents: &BTreeSet<Set>) -> BTreeSet<(Set, Set)> {
         let mut by_size: Vec<_> = intents.iter().collect();
         by_size.sort_by_key(|intent| std::cmp::Reverse(intent.len()));
         let mut edges = BTreeSet::new();
@@ -46,10 +54,7 @@ impl Picture {
             }
             edges.extend(covers.into_iter().map(|upper| (lower.clone(), upper.clone())));
         }
-        Self {
-            supports: intents.iter().map(|intent| (intent.clone(), support(intent))).collect(),
-            edges,
-        }
+        edges
     }
 
     pub fn of_context(context: &Context) -> Self {

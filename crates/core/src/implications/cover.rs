@@ -1,0 +1,171 @@
+//! Implications from which all others follow, read off a Close-by-One search.
+//!
+//! At each concept, every *open* attribute that brings others with it gives an implication. These
+//! are complete: a set that respects them all leads the search, by its first open attribute at each
+//! step, to a concept that equals it. An attribute that brings one that a branch has passed over is
+//! closed in that branch, since its implication already rules it out there.
+
+use super::set::{Closing, Set};
+use crate::job::Job;
+
+/// Enough branches for any number of threads to share.
+const BRANCHES: usize = if cfg!(test) { 4 } else { 512 };
+const ROWS_PER_REPORT: usize = if cfg!(test) { 10 } else { 50_000 };
+
+pub(super) struct Cover<'a, S> {
+    pub rows: &'a [(S, u32)],
+    pub attributes: usize,
+    pub min_support: u32,
+    pub max_premise: usize,
+}
+
+/// A concept still to be visited.
+struct Branch<S> {
+    intent: S,
+    open: S,
+    rows: Vec<u32>,
+}
+
+/// One thread's results and scratch space.
+struct Walker<S> {
+    found: Vec<Closing<S>>,
+    /// For each open attribute of the concept in hand: its rows, their weight and what they share.
+    rows: Vec<Vec<u32>>,
+    supports: Vec<u32>,
+    closures: Vec<S>,
+    all: S,
+    spare: Vec<Vec<u32>>,
+    /// Concepts, implications and rows since the last report.
+    unreported: (u64, usize, usize),
+}
+
+impl<S: Set> Cover<'_, S> {
+    /// The implications, in several lists.
+    pub fn find(&self, job: &Job) -> Vec<Vec<Closing<S>>> {
+        let mut walker = self.walker();
+        let (mut top, mut support) = (walker.all.clone(), 0);
+        for (row, weight) in self.rows {
+            top.intersect(row);
+            support += weight;
+        }
+        if support < self.min_support {
+            return Vec::new();
+        }
+        if top.len() > 0 {
+            walker.found.push(Closing {
+                premise: S::empty(self.attributes),
+                closure: top.clone(),
+                support,
+            });
+        }
+        let rows = (0..self.rows.len() as u32).collect();
+        let mut branches = vec![Branch { open: walker.all.without(&top), intent: top, rows }];
+        // Breadth first until there is enough to share out. A small search is over by then.
+        while !branches.is_empty() && branches.len() < BRANCHES && job.is_running() {
+            for branch in std::mem::take(&mut branches) {
+                self.visit(branch, &mut walker, &mut branches, job);
+            }
+        }
+        walker.report(job);
+        let work = branches.iter().map(|branch| branch.rows.len() * branch.open.len()).sum();
+        let size = branches.len().div_ceil(BRANCHES).max(1);
+        let mut groups = Vec::new();
+        while !branches.is_empty() {
+            groups.push(branches.split_off(branches.len().saturating_sub(size)));
+        }
+        let mut found = job.map(groups, work, |mut pending| {
+            let mut walker = self.walker();
+            while let Some(branch) = pending.pop().filter(|_| job.is_running()) {
+                self.visit(branch, &mut walker, &mut pending, job);
+            }
+            walker.report(job);
+            walker.found
+        });
+        found.push(walker.found);
+        found
+    }
+
+    fn walker(&self) -> Walker<S> {
+        let all = S::of(self.attributes, 0..self.attributes);
+        Walker {
+            found: Vec::new(),
+            rows: vec![Vec::new(); self.attributes],
+            supports: vec![0; self.attributes],
+            closures: Vec::new(),
+            all,
+            spare: Vec::new(),
+            unreported: (0, 0, 0),
+        }
+    }
+
+    fn visit(
+        &self,
+        branch: Branch<S>,
+        walker: &mut Walker<S>,
+        pending: &mut Vec<Branch<S>>,
+        job: &Job,
+    ) {
+        let Branch { intent, open, rows: mut own } = branch;
+        if intent.len() >= self.max_premise {
+            return;
+        }
+        let Walker { found, rows, supports, closures, all, spare, .. } = walker;
+        closures.resize(self.attributes, all.clone());
+        for &place in &own {
+            let (row, weight) = &self.rows[place as usize];
+            row.each_common(&open, |attribute| {
+                closures[attribute].intersect(row);
+                supports[attribute] += weight;
+                rows[attribute].push(place);
+            });
+        }
+        // From the last attribute back, so that `later` holds those that a child may have open.
+        let (mut later, before) = (Vec::<(usize, usize)>::new(), found.len());
+        let mut members: Vec<_> = open.members().collect();
+        while let Some(attribute) = members.pop() {
+            let (support, closure) =
+                (std::mem::take(&mut supports[attribute]), &mut closures[attribute]);
+            let brought = closure.without(&intent);
+            if support >= self.min_support {
+                if brought.len() > 1 {
+                    let mut premise = intent.clone();
+                    premise.insert(attribute);
+                    found.push(Closing { premise, closure: closure.clone(), support });
+                }
+                if brought.is_subset(&open) {
+                    let first = brought.members().next().unwrap_or(attribute);
+                    let usable = later.iter().filter(|&&(_, first)| first >= attribute);
+                    let open = (first == attribute).then(|| {
+                        S::of(self.attributes, usable.map(|&(other, _)| other)).without(closure)
+                    });
+                    if let Some(open) = open.filter(|open| open.len() > 0) {
+                        let rows = std::mem::replace(
+                            &mut rows[attribute],
+                            spare.pop().unwrap_or_default(),
+                        );
+                        pending.push(Branch { intent: closure.clone(), open, rows });
+                    }
+                    walker.unreported.0 += u64::from(first == attribute);
+                    later.push((attribute, first));
+                }
+            }
+            closure.clone_from(all);
+            rows[attribute].clear();
+        }
+        walker.unreported.1 += found.len() - before;
+        walker.unreported.2 += own.len() + 16;
+        own.clear();
+        spare.push(own);
+        if walker.unreported.2 > ROWS_PER_REPORT {
+            walker.report(job);
+        }
+    }
+}
+
+impl<S: Set> Walker<S> {
+    fn report(&mut self, job: &Job) {
+        let (concepts, implications, _) = std::mem::take(&mut self.unreported);
+        // Each is held up to three times over while they are sorted out.
+        job.found(concepts, (implications * 3 * (32 + 2 * size_of_val(self.all.as_ref()))) as u64);
+    }
+}

@@ -1,0 +1,163 @@
+//! Measures of how much a concept matters.
+
+use std::sync::OnceLock;
+
+use crate::{Concept, ConceptId, Lattice};
+
+/// Stability is worked out exactly for at most about this many steps over the whole lattice.
+const EXACT_STEPS: usize = if cfg!(test) { 400 } else { 20_000_000 };
+
+/// A term this many halvings down is lost in a float's rounding.
+const NEGLIGIBLE: u32 = 90;
+
+/// The share of the subsets of a concept's extent that have just its intent in common.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stability {
+    /// It is at least this.
+    pub lower: f64,
+    /// It is at most this.
+    pub upper: f64,
+}
+
+impl Stability {
+    /// Whether the bounds meet, to within rounding.
+    pub fn is_exact(self) -> bool {
+        self.upper - self.lower < 1e-12
+    }
+}
+
+/// The measures of one lattice's concepts. They are those of the whole lattice, also where it is
+/// compressed.
+pub struct Measures<'a> {
+    lattice: &'a Lattice,
+    /// By id, the stabilities that could be worked out, and otherwise NaN.
+    exact: OnceLock<Vec<f64>>,
+}
+
+impl Lattice {
+    /// The measures of the concepts.
+    pub fn measures(&self) -> Measures<'_> {
+        Measures { lattice: self, exact: OnceLock::new() }
+    }
+}
+
+#[inline]
+fn halved(times: u32) -> f64 {
+    if times > NEGLIGIBLE { 0.0 } else { f64::from_bits(u64::from(1023 - times) << 52) }
+}
+
+impl Measures<'_> {
+    /// Calls `visit` with the number of objects that each lower cover lacks.
+    #[inline]
+    fn drops(&self, concept: Concept, mut visit: impl FnMut(u32)) {
+        if self.lattice.is_whole() {
+            concept
+                .lower_covers()
+                .iter()
+                .for_each(|&cover| visit(concept.support() - self.lattice.nodes.support(cover)));
+        } else {
+            let context = self.lattice.context();
+            context
+                .cover_supports(&concept.intent())
+                .into_iter()
+                .for_each(|support| visit(concept.support() - support));
+        }
+    }
+
+    /// Δ-stability: the fewest objects that must go for the concept to gain an attribute. The
+    /// bottom can gain none, and has its support.
+    pub fn delta(&self, concept: ConceptId) -> u32 {
+        let concept = self.lattice.concept(concept);
+        let mut least = concept.support();
+        self.drops(concept, |drop| least = least.min(drop));
+        least
+    }
+
+    /// Bounds on stability from the lower covers alone.
+    pub fn stability_bounds(&self, concept: ConceptId) -> Stability {
+        // A subset fails if it lies in some cover. Lying in one makes it no less likely to lie in
+        // another, so the chances of missing each multiply to a lower bound.
+        let mut bounds = Stability { lower: 1.0, upper: 1.0 };
+        self.drops(self.lattice.concept(concept), |drop| {
+            bounds.lower *= 1.0 - halved(drop);
+            bounds.upper = bounds.upper.min(1.0 - halved(drop));
+        });
+        bounds
+    }
+
+    /// Stability: exact in a small whole lattice, and from the bottom of a large one as far up as a
+    /// fraction of a second allows. Elsewhere it is the bounds, which often meet.
+    pub fn stability(&self, concept: ConceptId) -> Stability {
+        let bounds = self.stability_bounds(concept);
+        let exact = (!bounds.is_exact())
+            .then(|| self.exact.get_or_init(|| self.work_out()).get(concept.index()));
+        match exact.flatten() {
+            Some(&exact) if !exact.is_nan() => Stability { lower: exact, upper: exact },
+            _ => bounds,
+        }
+    }
+
+    /// Each subset of an extent has in common the intent of just one concept at or below it.
+    fn work_out(&self) -> Vec<f64> {
+        let lattice = self.lattice;
+        let mut exact =
+            vec![f64::NAN; if lattice.is_whole() { lattice.slots() } else { return Vec::new() }];
+        let (mut steps, mut reached, mut pending) = (0, vec![None; exact.len()], Vec::new());
+        let listing = lattice.listing();
+        // Whole levels of support, so that the result does not depend on the order of attributes.
+        for level in
+            listing.chunk_by(|&a, &b| lattice.nodes.support(a) == lattice.nodes.support(b)).rev()
+        {
+            for &id in level {
+                let (support, mut elsewhere) = (lattice.nodes.support(id), Vec::new());
+                pending.push(id);
+                while let Some(next) = pending.pop() {
+                    for &below in lattice.concept(next).lower_covers() {
+                        let drop = support - lattice.nodes.support(below);
+                        steps += 1;
+                        if drop <= NEGLIGIBLE && reached[below.index()].replace(id) != Some(id) {
+                            elsewhere.push(exact[below.index()] * halved(drop));
+                            pending.push(below);
+                        }
+                    }
+                }
+                // In whole numbers, since the order of the covers must not show in the rounding.
+                let sum: u128 = elsewhere.iter().map(|share| (share * SCALE) as u128).sum();
+                exact[id.index()] = (1.0 - sum as f64 / SCALE).max(0.0);
+                if steps > EXACT_STEPS {
+                    level.iter().for_each(|id| exact[id.index()] = f64::NAN);
+                    return exact;
+                }
+            }
+        }
+        exact
+    }
+
+    /// The share that the concept's own crosses have of all those in its rows and columns, or 0 if
+    /// there are none.
+    pub fn separation(&self, concept: ConceptId) -> f64 {
+        let (concept, context) = (self.lattice.concept(concept), self.lattice.context());
+        let (supports, intent) = (context.attribute_supports(), concept.intent());
+        let own = u64::from(concept.support()) * intent.len() as u64;
+        let in_rows: u64 =
+            concept.extent().iter().map(|&object| context.object_intent(object).len() as u64).sum();
+        let in_columns: u64 = intent.iter().map(|id| u64::from(supports[id.index()])).sum();
+        if own == 0 { 0.0 } else { own as f64 / (in_rows + in_columns - own) as f64 }
+    }
+
+    /// How many times more objects have the intent than would if its attributes were independent,
+    /// or 0 if none has.
+    pub fn lift(&self, concept: ConceptId) -> f64 {
+        let (concept, context) = (self.lattice.concept(concept), self.lattice.context());
+        let (supports, objects) = (context.attribute_supports(), context.object_count() as f64);
+        let factors = concept.attributes().map(|id| objects / f64::from(supports[id.index()]));
+        match concept.support() {
+            0 => 0.0,
+            support => factors
+                .fold(f64::from(support) / objects, |lift, factor| lift * factor)
+                .min(f64::MAX),
+        }
+    }
+}
+
+const SCALE: f64 = (1u128 << 100) as f64;

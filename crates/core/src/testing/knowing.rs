@@ -1,0 +1,154 @@
+//! Implications, rules, measures and the AOC-poset against their definitions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::prelude::*;
+
+use super::navigating::{attribute_ids, least, subsets};
+use super::oracle::{Picture, Set, intent};
+use super::seeded;
+use super::tables::{self, Table};
+use crate::{AttributeId, Basis, Miner, Rules};
+
+fn set(ids: &[AttributeId]) -> Set {
+    ids.iter().map(|id| id.index()).collect()
+}
+
+impl Table {
+    fn support(&self, attributes: &Set) -> u32 {
+        self.extent(attributes).len() as u32
+    }
+
+    /// A pseudo-intent is not closed, and contains the closure of each smaller one inside it.
+    fn pseudo_intents(&self) -> Vec<Set> {
+        let mut candidates: Vec<_> = subsets(&(0..self.attributes).collect()).collect();
+        candidates.sort_by_key(Set::len);
+        let mut found: Vec<(Set, Set)> = Vec::new();
+        for candidate in candidates {
+            let closure = self.closure(&candidate);
+            let respects = |(premise, closure): &(Set, Set)| {
+                !premise.is_subset(&candidate) || closure.is_subset(&candidate)
+            };
+            if closure != candidate && found.iter().all(respects) {
+                found.push((candidate, closure));
+            }
+        }
+        found.into_iter().map(|(premise, _)| premise).collect()
+    }
+}
+
+fn close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-9 * b.abs().max(1.0)
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_basis_has_one_implication_for_each_pseudo_intent(
+        table in prop_oneof![5 => tables::small(), 1 => tables::tall()],
+        least in least(),
+        longest in prop_oneof![Just(usize::MAX), 0..5usize],
+        threads in 1..3usize,
+    ) {
+        let basis = Miner::new().threads(threads).min_support(least).basis_up_to(&table.context(), longest).unwrap();
+        let mut found: Vec<_> = basis.implications.iter().map(|rule| (set(&rule.premise), set(&rule.conclusion), rule.support)).collect();
+        let wanted = table.pseudo_intents().into_iter().filter(|premise| premise.len() <= longest && u64::from(table.support(premise)) >= least);
+        let mut expected: Vec<_> = wanted.map(|premise| (premise.clone(), &table.closure(&premise) - &premise, table.support(&premise))).collect();
+        found.sort();
+        expected.sort();
+        prop_assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn the_basis_is_sound_complete_and_irredundant(
+        table in prop_oneof![3 => tables::small(), 1 => tables::wide()],
+        picks in prop::collection::vec(prop::collection::vec(any::<prop::sample::Index>(), 0..4), 30),
+    ) {
+        let context = table.context();
+        let basis = Miner::new().basis(&context).unwrap();
+        for (place, rule) in basis.implications.iter().enumerate() {
+            prop_assert!(context.counterexamples(&rule.premise, &rule.conclusion).is_empty());
+            if place < 12 {
+                let mut others = Basis { implications: basis.implications.clone() };
+                others.implications.remove(place);
+                prop_assert_eq!(&others.close(&rule.premise), &rule.premise);
+            }
+        }
+        for pick in picks.iter().filter(|_| table.attributes > 0) {
+            let asked: Set = pick.iter().map(|index| index.index(table.attributes)).collect();
+            prop_assert_eq!(set(&basis.close(&attribute_ids(&asked))), table.closure(&asked));
+            let failing = &table.extent(&asked) - &table.extent(&[0].into());
+            let found = context.counterexamples(&attribute_ids(&asked), &[AttributeId::new(0)]);
+            prop_assert_eq!(found.iter().map(|id| id.index()).collect::<Set>(), failing);
+        }
+    }
+
+    #[test]
+    fn the_rules_are_the_edges(table in prop_oneof![tables::small(), tables::wide()], least in least(), min_confidence in 0.0..0.9, aimed: bool) {
+        let lattice = Miner::new().min_support(least).lattice(table.context()).unwrap();
+        let aim: Set = (0..table.attributes.min(aimed.into())).collect();
+        let mut expected = Picture::of(&lattice).edges;
+        expected.retain(|(both, premise)| {
+            let (support, given) = (table.support(both), table.support(premise));
+            support > 0 && f64::from(support) / f64::from(given) >= min_confidence && aim.is_subset(&(both - premise))
+        });
+        for rule in lattice.rules(&Rules { min_confidence, concluding: attribute_ids(&aim) }) {
+            let (premise, conclusion) = (set(&rule.premise(&lattice)), set(&rule.conclusion(&lattice)));
+            let share = |set: &Set| f64::from(table.support(set)) / table.rows.len() as f64;
+            let both = &premise | &conclusion;
+            prop_assert!(premise.is_disjoint(&conclusion) && rule.support == table.support(&both));
+            prop_assert!(close(rule.confidence, share(&both) / share(&premise)));
+            prop_assert!(close(rule.lift, share(&both) / share(&premise) / share(&conclusion)));
+            prop_assert!(expected.remove(&(both, premise)));
+        }
+        prop_assert!(expected.is_empty());
+        for concept in lattice.concepts().take(20) {
+            let generator = set(&concept.minimal_generator());
+            prop_assert_eq!(table.closure(&generator), intent(concept));
+            prop_assert!(generator.iter().all(|&id| table.support(&(&generator - &[id].into())) > concept.support()));
+        }
+    }
+
+    #[test]
+    fn the_measures_are_as_defined(mut table in tables::small(), least in least()) {
+        table.rows.truncate(9);
+        let lattice = Miner::new().min_support(least).lattice(table.context()).unwrap();
+        let measures = lattice.measures();
+        for concept in lattice.concepts() {
+            let (id, own) = (concept.id(), intent(concept));
+            let extent = table.extent(&own);
+            let (keeping, losing): (Vec<_>, Vec<_>) = subsets(&extent).partition(|subset| table.common(subset) == own);
+            let stability = keeping.len() as f64 / (1 << extent.len()) as f64;
+            for bounds in [measures.stability(id), measures.stability_bounds(id)] {
+                prop_assert!(bounds.lower - 1e-12 <= stability && stability <= bounds.upper + 1e-12, "{stability} {bounds:?}");
+            }
+            prop_assert!(measures.stability(id).is_exact() || !lattice.is_whole() || lattice.len() > 12);
+            prop_assert_eq!(measures.delta(id) as usize, extent.len() - losing.iter().map(Set::len).max().unwrap_or(0));
+
+            let crosses = table.rows.iter().enumerate().flat_map(|(object, row)| row.iter().map(move |id| (object, id)));
+            let touching = crosses.filter(|(object, id)| extent.contains(object) || own.contains(id)).count();
+            prop_assert!(close(measures.separation(id), (extent.len() * own.len()) as f64 / touching.max(1) as f64));
+            let share = |set: &Set| f64::from(table.support(set)) / table.rows.len() as f64;
+            let by_chance: f64 = own.iter().map(|&id| share(&[id].into())).product();
+            let lift = if extent.is_empty() { 0.0 } else { share(&own) / by_chance };
+            prop_assert!(close(measures.lift(id), lift));
+        }
+    }
+
+    #[test]
+    fn the_aoc_poset_orders_the_object_and_attribute_concepts(table in tables::any_shape(), least in least(), top in prop::option::weighted(0.3, 0..12u64)) {
+        let columns = (0..table.attributes).map(|attribute| table.closure(&[attribute].into()));
+        let intents: BTreeSet<_> = table.rows.iter().cloned().chain(columns).collect();
+        let supports = intents.iter().map(|intent| (intent.clone(), table.support(intent))).collect();
+        let expected = Picture { supports, edges: Picture::covers(&intents) }.iceberg(least as u32, top);
+
+        let miner = Miner::new().min_support(least);
+        let poset = top.map_or(miner, |top| miner.top(top)).aoc_poset(&table.context()).unwrap();
+        let supports: BTreeMap<_, _> = poset.nodes().map(|node| (set(node.intent), node.support)).collect();
+        let edges = poset.nodes().flat_map(|node| node.upper_covers.iter().map(move |&upper| (node, upper as usize)));
+        let edges: BTreeSet<_> = edges.map(|(node, upper)| (set(node.intent), set(poset.node(upper).intent))).collect();
+        prop_assert_eq!((supports.len(), edges.len()), (poset.len(), poset.edge_count()));
+        prop_assert_eq!(Picture { supports, edges }, expected);
+    }
+}
