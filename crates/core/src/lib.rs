@@ -35,7 +35,10 @@ pub use error::{Error, Result};
 pub use id::{AttributeId, ConceptId, ObjectId};
 pub use implications::{Basis, Implication};
 pub use job::Progress;
-pub use knowledge::{AocNode, AocPoset, Measures, Rule, Rules, Stability};
-pub use lattice::{Concept, EaLattice, EaNode, HeldConcept, Lattice};
+pub use knowledge::{
+    AocNode, AocPoset, Bounds, Criteria, Listing, Measure, Measures, RankedRules, Rule, RuleOrder,
+    Rules,
+};
+pub use lattice::{Concept, Diagram, EaLattice, EaNode, HeldConcept, Lattice};
 pub use miner::{Algorithm, DEFAULT_LIMIT, Miner};
 pub use size::{MinSupport, Size};

@@ -208,37 +208,45 @@ impl<'a> Miner<'a> {
         Resources { concepts, ..self.resources }
     }
 
-    /// Counting is several times quicker than building and takes no memory, so a search that is
-    /// well on its way to the limit stops to count.
     fn search_with_foresight(
         &self,
         context: Arc<Context>,
         min_support: u32,
         resources: Resources,
     ) -> Result<Lattice> {
+        let after = FORESIGHT.max(resources.concepts / 4);
+        self.with_foresight(&context, min_support, after, resources, |resources| {
+            Lattice::by_search(context.clone(), min_support, resources)
+        })
+    }
+
+    /// Counting is several times quicker than any other search and takes no memory, so one that
+    /// has come past `after` concepts stops to count.
+    pub(crate) fn with_foresight<T>(
+        &self,
+        context: &Context,
+        min_support: u32,
+        after: u64,
+        resources: Resources,
+        search: impl FnOnce(Resources) -> Result<T>,
+    ) -> Result<T> {
         let count = OnceLock::new();
         let hook = |progress: Progress| {
             // On a thread of its own: a worker that waited for another pool would take on other
             // tasks meanwhile, and come here again.
-            let counted = || self.count_from(&context, min_support, resources.concepts);
+            let counted = || self.count_from(context, min_support, resources.concepts);
             let counted = || {
                 std::thread::scope(|scope| {
                     scope.spawn(counted).join().expect("counting does not panic")
                 })
             };
-            if progress.concepts > FORESIGHT.max(resources.concepts / 4)
-                && count.get_or_init(counted).is_err()
-            {
+            if progress.concepts > after && count.get_or_init(counted).is_err() {
                 return ControlFlow::Break(());
             }
             resources.hook.map_or(ControlFlow::Continue(()), |hook| hook(progress))
         };
-        let lattice = Lattice::by_search(
-            context.clone(),
-            min_support,
-            Resources { hook: Some(&hook), ..resources },
-        );
-        count.into_inner().transpose().and(lattice)
+        let found = search(Resources { hook: Some(&hook), ..resources });
+        count.into_inner().transpose().and(found)
     }
 
     fn count_from(&self, context: &Context, min_support: u32, limit: u64) -> Result<u64> {

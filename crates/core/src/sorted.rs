@@ -1,6 +1,7 @@
 //! Sets of attributes as rising lists.
 
 use crate::AttributeId;
+use crate::id::Id;
 
 /// Up to this length, scanning a list is quicker than halving it.
 const SHORT: usize = 32;
@@ -26,6 +27,7 @@ pub(crate) fn intersect(common: &mut Vec<AttributeId>, set: &[AttributeId]) {
 
 /// A word that has all the bits of any subset's, and so refutes most inclusions at one glance.
 #[inline]
-pub(crate) fn signature(attributes: impl Iterator<Item = AttributeId>) -> u64 {
-    attributes.fold(0, |word, attribute| word | 1 << (attribute.0.wrapping_mul(0x9e37_79b9) >> 26))
+pub(crate) fn signature(members: impl Iterator<Item: Id>) -> u64 {
+    let bit = |position: usize| (position as u32).wrapping_mul(0x9e37_79b9) >> 26;
+    members.fold(0, |word, member| word | 1 << bit(member.position()))
 }

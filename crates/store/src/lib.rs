@@ -29,7 +29,7 @@ mod table;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use concepta_core::Lattice;
+use concepta_core::{Context, Lattice, Size};
 
 use database::{Database, Kind};
 pub use draft::Draft;
@@ -91,5 +91,11 @@ pub fn save(path: impl AsRef<Path>, lattice: &Lattice) -> Result<()> {
 /// Writes the bytes of a file, by way of a copy in the temporary folder. The `scales` come back
 /// as [`Saved::scales`].
 pub fn write(out: impl Write, lattice: &Lattice, scales: &str) -> Result<()> {
-    Database::make(out, |database| table::write(database, lattice, scales))
+    let (context, shaped) = (lattice.context(), lattice.is_shaped().then_some(lattice));
+    Database::make(out, |database| table::write(database, context, lattice.size(), shaped, scales))
+}
+
+/// [Writes](write()) the file of the lattice that has this context and size, without building it.
+pub fn write_unbuilt(out: impl Write, context: &Context, size: Size, scales: &str) -> Result<()> {
+    Database::make(out, |database| table::write(database, context, size, None, scales))
 }

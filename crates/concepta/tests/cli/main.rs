@@ -1,5 +1,6 @@
 //! The `concepta` command, run as a user would run it.
 
+mod aoc;
 mod build;
 mod concepts;
 mod convert;
@@ -8,6 +9,8 @@ mod failures;
 mod fuzzy;
 mod harness;
 mod history;
+mod implications;
+mod measures;
 mod merge;
 mod output;
 #[cfg(unix)]
@@ -16,6 +19,7 @@ mod query;
 mod reference;
 #[cfg(unix)]
 mod replacing;
+mod rules;
 mod saved;
 mod tables;
 mod transitions;

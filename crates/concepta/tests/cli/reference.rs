@@ -175,3 +175,40 @@ fn chess_is_refused_whole_and_counted_as_an_iceberg() {
     run("build", &path).assert_refused_for_size();
     assert_eq!(run("concepts --count --min-support 1000", &path).json(), 4_445_374);
 }
+
+#[test]
+fn canonical_bases() {
+    let Some(folder) = data("bench") else { return };
+    for (name, size) in [
+        ("mushroom.dat", 2_323),
+        ("nursery.dat", 1_248),
+        ("car.dat", 578),
+        ("spect.dat", 2_169),
+        ("rand100x50d25.dat", 12_862),
+        ("rand1000x100d10.dat", 145_327),
+        ("rand100x100d30.dat", 145_527),
+        ("rand10000x100d05.dat", 168_800),
+        ("contra18.dat", 0),
+    ] {
+        assert_eq!(run("implications", &folder.join(name)).text().lines().count() - 1, size);
+    }
+}
+
+#[test]
+fn chess_and_retail_have_an_aoc_poset_though_chess_has_no_basis_within_the_limit() {
+    let Some(folder) = data("bench") else { return };
+    assert_eq!(run("build --aoc --json", &folder.join("chess.dat")).sizes()[2..], [3_270, 71_529]);
+    assert_eq!(
+        run("build --aoc --json", &folder.join("retail.dat")).sizes()[2..],
+        [96_601, 810_634]
+    );
+    assert!(run("implications", &folder.join("chess.dat")).failure(1).contains("--max-premise"));
+}
+
+#[test]
+fn the_rules_of_the_titanic_fit_on_a_screen() {
+    let Some(path) = data("tables/titanic.csv") else { return };
+    let Outcome { stdout, stderr, .. } = run("rules", &path);
+    assert!(stdout.lines().count() + stderr.lines().count() < 24, "{stdout}");
+    assert!(stdout.contains("of the 470 objects with `sex=female`, 344 also have `survived=yes`"));
+}

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use super::columns;
 use crate::id::Id;
 use crate::lists::Lists;
+use crate::sorted::signature;
 use crate::{AttributeId, Context, ObjectId};
 
 impl Context {
@@ -89,7 +89,7 @@ fn irreducible<T: Id>(sets: &[&[T]], universe: usize) -> impl Iterator<Item = us
     let sketch = |place: usize| Sketch {
         place: place as u32,
         len: sets[place].len() as u32,
-        bits: columns::sketch(sets[place]),
+        bits: signature(sets[place].iter().copied()),
     };
     let mut by_size: Vec<_> = (0..sets.len()).map(sketch).collect();
     by_size.sort_unstable_by_key(|set| Reverse(set.len));

@@ -5,12 +5,13 @@
 //! step, to a concept that equals it. An attribute that brings one that a branch has passed over is
 //! closed in that branch, since its implication already rules it out there.
 
+use super::queue::Queue;
 use super::set::{Closing, Set};
 use crate::job::Job;
 
 /// Enough branches for any number of threads to share.
 const BRANCHES: usize = if cfg!(test) { 4 } else { 512 };
-const ROWS_PER_REPORT: usize = if cfg!(test) { 10 } else { 50_000 };
+const STEPS_PER_REPORT: usize = if cfg!(test) { 10 } else { 50_000 };
 
 pub(super) struct Cover<'a, S> {
     pub rows: &'a [(S, u32)],
@@ -28,20 +29,19 @@ struct Branch<S> {
 
 /// One thread's results and scratch space.
 struct Walker<S> {
-    found: Vec<Closing<S>>,
+    found: Queue<S>,
     /// For each open attribute of the concept in hand: its rows, their weight and what they share.
     rows: Vec<Vec<u32>>,
     supports: Vec<u32>,
     closures: Vec<S>,
     all: S,
     spare: Vec<Vec<u32>>,
-    /// Concepts, implications and rows since the last report.
+    /// Concepts, implications and steps since the last report.
     unreported: (u64, usize, usize),
 }
 
 impl<S: Set> Cover<'_, S> {
-    /// The implications, in several lists.
-    pub fn find(&self, job: &Job) -> Vec<Vec<Closing<S>>> {
+    pub fn find(&self, job: &Job) -> Queue<S> {
         let mut walker = self.walker();
         let (mut top, mut support) = (walker.all.clone(), 0);
         for (row, weight) in self.rows {
@@ -49,7 +49,7 @@ impl<S: Set> Cover<'_, S> {
             support += weight;
         }
         if support < self.min_support {
-            return Vec::new();
+            return walker.found;
         }
         if top.len() > 0 {
             walker.found.push(Closing {
@@ -62,7 +62,7 @@ impl<S: Set> Cover<'_, S> {
         let mut branches = vec![Branch { open: walker.all.without(&top), intent: top, rows }];
         // Breadth first until there is enough to share out. A small search is over by then.
         while !branches.is_empty() && branches.len() < BRANCHES && job.is_running() {
-            for branch in std::mem::take(&mut branches) {
+            for branch in std::mem::take(&mut branches).into_iter().filter(|_| job.is_running()) {
                 self.visit(branch, &mut walker, &mut branches, job);
             }
         }
@@ -73,7 +73,7 @@ impl<S: Set> Cover<'_, S> {
         while !branches.is_empty() {
             groups.push(branches.split_off(branches.len().saturating_sub(size)));
         }
-        let mut found = job.map(groups, work, |mut pending| {
+        let found = job.map(groups, work, |mut pending| {
             let mut walker = self.walker();
             while let Some(branch) = pending.pop().filter(|_| job.is_running()) {
                 self.visit(branch, &mut walker, &mut pending, job);
@@ -81,14 +81,14 @@ impl<S: Set> Cover<'_, S> {
             walker.report(job);
             walker.found
         });
-        found.push(walker.found);
-        found
+        found.into_iter().for_each(|more| walker.found.append(more));
+        walker.found
     }
 
     fn walker(&self) -> Walker<S> {
         let all = S::of(self.attributes, 0..self.attributes);
         Walker {
-            found: Vec::new(),
+            found: Queue::new(self.max_premise),
             rows: vec![Vec::new(); self.attributes],
             supports: vec![0; self.attributes],
             closures: Vec::new(),
@@ -120,7 +120,7 @@ impl<S: Set> Cover<'_, S> {
             });
         }
         // From the last attribute back, so that `later` holds those that a child may have open.
-        let (mut later, before) = (Vec::<(usize, usize)>::new(), found.len());
+        let mut later = Vec::<(usize, usize)>::new();
         let mut members: Vec<_> = open.members().collect();
         while let Some(attribute) = members.pop() {
             let (support, closure) =
@@ -131,6 +131,7 @@ impl<S: Set> Cover<'_, S> {
                     let mut premise = intent.clone();
                     premise.insert(attribute);
                     found.push(Closing { premise, closure: closure.clone(), support });
+                    walker.unreported.1 += 1;
                 }
                 if brought.is_subset(&open) {
                     let first = brought.members().next().unwrap_or(attribute);
@@ -152,11 +153,10 @@ impl<S: Set> Cover<'_, S> {
             closure.clone_from(all);
             rows[attribute].clear();
         }
-        walker.unreported.1 += found.len() - before;
-        walker.unreported.2 += own.len() + 16;
+        walker.unreported.2 += own.len() + open.len() * open.as_ref().len();
         own.clear();
         spare.push(own);
-        if walker.unreported.2 > ROWS_PER_REPORT {
+        if walker.unreported.2 > STEPS_PER_REPORT {
             walker.report(job);
         }
     }

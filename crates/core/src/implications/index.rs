@@ -1,6 +1,7 @@
 //! Implications in a trie of their premises, to find those that apply to a set.
 //!
 //! A leaf holds a few implications, which are simply scanned, and bursts when it has too many.
+//! The first level is an array of shards, so that threads can fill different ones at once.
 
 use super::set::Set;
 use crate::bits;
@@ -18,25 +19,42 @@ struct Node<S> {
     own: Vec<(S, S)>,
 }
 
+/// The implications whose premises start with one attribute.
+pub(super) struct Shard<S>(Option<Node<S>>);
+
+impl<S: Set> Shard<S> {
+    pub fn insert(&mut self, attributes: usize, premise: S, closure: S) {
+        let root = self.0.get_or_insert_with(|| Node::new(attributes, &premise));
+        root.insert(attributes, 1, premise, closure);
+    }
+}
+
+/// It never applies an empty premise: every other premise has that one's closure from the start.
 pub(super) struct Index<S> {
-    root: Node<S>,
-    attributes: usize,
+    shards: Vec<Shard<S>>,
 }
 
 impl<S: Set> Index<S> {
     pub fn new(attributes: usize) -> Self {
-        Self { root: Node::new(attributes, &S::empty(attributes)), attributes }
+        Self { shards: (0..=attributes).map(|_| Shard(None)).collect() }
     }
 
-    pub fn insert(&mut self, premise: S, closure: S) {
-        self.root.insert(self.attributes, 0, premise, closure);
+    /// The place among the shards where this premise belongs.
+    #[inline]
+    pub fn shard_of(premise: &S) -> usize {
+        premise.members().next().map_or(0, |first| first + 1)
+    }
+
+    pub fn shards(&mut self) -> impl Iterator<Item = &mut Shard<S>> {
+        self.shards.iter_mut()
     }
 
     /// Applies the implications until they add nothing, or `set` has become `most`.
     pub fn saturate(&self, set: &mut S, most: &S) {
         loop {
             let before = set.clone();
-            if self.root.apply(set, most) || *set == before {
+            let mut roots = before.members().filter_map(|first| self.shards[first + 1].0.as_ref());
+            if roots.any(|root| root.may_add_to(set) && root.apply(set, most)) || *set == before {
                 return;
             }
         }
@@ -81,6 +99,11 @@ impl<S: Set> Node<S> {
         }
     }
 
+    #[inline(always)]
+    fn may_add_to(&self, set: &S) -> bool {
+        self.common.is_subset(set) && !self.reach.is_subset(set)
+    }
+
     /// Applies once each implication below whose premise the set has. Tells whether it is `most`.
     fn apply(&self, set: &mut S, most: &S) -> bool {
         for (premise, closure) in &self.own {
@@ -97,10 +120,7 @@ impl<S: Set> Node<S> {
             for bit in bits::ones_of(branches & set.as_ref()[index]) {
                 let child =
                     &self.children[before + (branches & bits::lowest(bit)).count_ones() as usize];
-                if child.common.is_subset(set)
-                    && !child.reach.is_subset(set)
-                    && child.apply(set, most)
-                {
+                if child.may_add_to(set) && child.apply(set, most) {
                     return true;
                 }
             }

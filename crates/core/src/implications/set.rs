@@ -89,7 +89,7 @@ impl Set for Box<[u64]> {
 }
 
 /// A premise, with all that follows from it in the context.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone)]
 pub(super) struct Closing<S> {
     pub premise: S,
     pub closure: S,

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use crate::context::Columns;
 use crate::job::Job;
 use crate::lists::Lists;
-use crate::{AttributeId, Context, Miner, Result};
+use crate::{AttributeId, Context, Diagram, Miner, ObjectId, Result};
 
 /// A concept of an [`AocPoset`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +22,15 @@ pub struct AocNode<'a> {
 
 /// The object concepts and attribute concepts of a context, ordered as in its lattice.
 #[derive(Clone, Debug)]
-pub struct AocPoset {
+pub struct AocPoset<'a> {
+    context: &'a Context,
+    min_support: u32,
     intents: Lists<AttributeId>,
     supports: Vec<u32>,
     upper: Lists<u32>,
 }
 
-impl AocPoset {
+impl AocPoset<'_> {
     /// The number of nodes.
     pub fn len(&self) -> usize {
         self.supports.len()
@@ -42,6 +44,11 @@ impl AocPoset {
     /// The number of cover pairs of the poset. They need not be covers in the lattice.
     pub fn edge_count(&self) -> usize {
         self.upper.items().len()
+    }
+
+    /// The support threshold in force, or 0 if there is none.
+    pub fn min_support(&self) -> u32 {
+        self.min_support
     }
 
     /// The node at this place. Nodes come by falling support, then intent.
@@ -59,9 +66,39 @@ impl AocPoset {
     }
 }
 
+impl Diagram for AocPoset<'_> {
+    fn context(&self) -> &Context {
+        self.context
+    }
+
+    fn node_count(&self) -> usize {
+        self.len()
+    }
+
+    fn edge_count(&self) -> usize {
+        AocPoset::edge_count(self)
+    }
+
+    fn support_at(&self, place: usize) -> u32 {
+        self.supports[place]
+    }
+
+    fn intent_at(&self, place: usize, intent: &mut Vec<AttributeId>) {
+        self.intents.get(place).clone_into(intent);
+    }
+
+    fn extent_at(&self, place: usize) -> Vec<ObjectId> {
+        self.context.extent(self.intents.get(place))
+    }
+
+    fn upper_covers_at(&self, place: usize, covers: &mut Vec<u32>) {
+        self.upper.get(place).clone_into(covers);
+    }
+}
+
 impl Miner<'_> {
     /// The AOC-poset, built directly. A least support or `top` applies to its own nodes.
-    pub fn aoc_poset(&self, context: &Context) -> Result<AocPoset> {
+    pub fn aoc_poset<'c>(&self, context: &'c Context) -> Result<AocPoset<'c>> {
         let job = Job::new(self.lattice_resources());
         let closures = attribute_intents(context);
         let mut nodes: Vec<_> = context.distinct_rows().collect();
@@ -81,8 +118,8 @@ impl Miner<'_> {
         ranking.retain(|&node| supports[node as usize] >= least);
         job.found(ranking.len() as u64, 0);
 
-        let mut poset =
-            AocPoset { intents: Lists::default(), supports: Vec::new(), upper: Lists::default() };
+        let (intents, upper) = Default::default();
+        let mut poset = AocPoset { context, min_support: least, intents, supports: vec![], upper };
         let mut places = vec![0; nodes.len()];
         let above: Lists<u32> = below.transposed(nodes.len());
         let (mut passed, mut covers) = (vec![u32::MAX; nodes.len()], Vec::new());

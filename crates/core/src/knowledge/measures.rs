@@ -2,27 +2,62 @@
 
 use std::sync::OnceLock;
 
-use crate::{Concept, ConceptId, Lattice};
+use crate::{Concept, ConceptId, Lattice, bits};
 
 /// Stability is worked out exactly for at most about this many steps over the whole lattice.
 const EXACT_STEPS: usize = if cfg!(test) { 400 } else { 20_000_000 };
 
+/// Bounds that are closer than this count as meeting.
+const ROUNDING: f64 = 1e-12;
+
 /// A term this many halvings down is lost in a float's rounding.
 const NEGLIGIBLE: u32 = 90;
 
-/// The share of the subsets of a concept's extent that have just its intent in common.
+/// A way to measure how much a concept matters. [`Measures`] has the definitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Measure {
+    /// [`Measures::stability`], the only one that can be known by its bounds alone.
+    Stability,
+    /// [`Measures::delta`], a whole number.
+    Delta,
+    /// [`Measures::separation`]
+    Separation,
+    /// [`Measures::lift`]
+    Lift,
+}
+
+impl Measure {
+    /// All measures.
+    pub const ALL: [Self; 4] = [Self::Stability, Self::Delta, Self::Separation, Self::Lift];
+
+    /// Its name, in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stability => "stability",
+            Self::Delta => "delta",
+            Self::Separation => "separation",
+            Self::Lift => "lift",
+        }
+    }
+}
+
+/// What is known of a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stability {
+pub struct Bounds {
     /// It is at least this.
     pub lower: f64,
     /// It is at most this.
     pub upper: f64,
 }
 
-impl Stability {
-    /// Whether the bounds meet, to within rounding.
+impl Bounds {
+    fn exactly(value: f64) -> Self {
+        Self { lower: value, upper: value }
+    }
+
+    /// Whether the bounds meet.
     pub fn is_exact(self) -> bool {
-        self.upper - self.lower < 1e-12
+        self.lower == self.upper
     }
 }
 
@@ -47,6 +82,16 @@ fn halved(times: u32) -> f64 {
 }
 
 impl Measures<'_> {
+    /// One measure of a concept.
+    pub fn of(&self, measure: Measure, concept: ConceptId) -> Bounds {
+        match measure {
+            Measure::Stability => self.stability(concept),
+            Measure::Delta => Bounds::exactly(self.delta(concept).into()),
+            Measure::Separation => Bounds::exactly(self.separation(concept)),
+            Measure::Lift => Bounds::exactly(self.lift(concept)),
+        }
+    }
+
     /// Calls `visit` with the number of objects that each lower cover lacks.
     #[inline]
     fn drops(&self, concept: Concept, mut visit: impl FnMut(u32)) {
@@ -74,25 +119,32 @@ impl Measures<'_> {
     }
 
     /// Bounds on stability from the lower covers alone.
-    pub fn stability_bounds(&self, concept: ConceptId) -> Stability {
+    pub fn stability_bounds(&self, concept: ConceptId) -> Bounds {
         // A subset fails if it lies in some cover. Lying in one makes it no less likely to lie in
         // another, so the chances of missing each multiply to a lower bound.
-        let mut bounds = Stability { lower: 1.0, upper: 1.0 };
+        let (mut counts, mut drops) = ([0u32; 64], 0u64);
         self.drops(self.lattice.concept(concept), |drop| {
-            bounds.lower *= 1.0 - halved(drop);
-            bounds.upper = bounds.upper.min(1.0 - halved(drop));
+            let drop = drop.min(63);
+            counts[drop as usize] += 1;
+            drops |= 1 << drop;
         });
-        bounds
+        // By rising drop, since the order of the covers must not show in the rounding.
+        let missing = |drop: usize| (0..counts[drop]).map(move |_| 1.0 - halved(drop as u32));
+        let lower = bits::ones_of(drops).flat_map(missing).product();
+        let upper = 1.0 - halved(drops.trailing_zeros());
+        if upper - lower < ROUNDING { Bounds::exactly(lower) } else { Bounds { lower, upper } }
     }
 
-    /// Stability: exact in a small whole lattice, and from the bottom of a large one as far up as a
+    /// Stability: the share of the subsets of the extent that have just the intent in common.
+    ///
+    /// It is exact in a small whole lattice, and from the bottom of a large one as far up as a
     /// fraction of a second allows. Elsewhere it is the bounds, which often meet.
-    pub fn stability(&self, concept: ConceptId) -> Stability {
+    pub fn stability(&self, concept: ConceptId) -> Bounds {
         let bounds = self.stability_bounds(concept);
         let exact = (!bounds.is_exact())
             .then(|| self.exact.get_or_init(|| self.work_out()).get(concept.index()));
         match exact.flatten() {
-            Some(&exact) if !exact.is_nan() => Stability { lower: exact, upper: exact },
+            Some(&exact) if !exact.is_nan() => Bounds::exactly(exact),
             _ => bounds,
         }
     }
@@ -103,10 +155,11 @@ impl Measures<'_> {
         let mut exact =
             vec![f64::NAN; if lattice.is_whole() { lattice.slots() } else { return Vec::new() }];
         let (mut steps, mut reached, mut pending) = (0, vec![None; exact.len()], Vec::new());
-        let listing = lattice.listing();
+        // On this thread alone: a worker that took on other tasks meanwhile could come here again.
+        let mut rising: Vec<_> = lattice.nodes.ids().collect();
+        rising.sort_unstable_by_key(|&id| lattice.nodes.support(id));
         // Whole levels of support, so that the result does not depend on the order of attributes.
-        for level in
-            listing.chunk_by(|&a, &b| lattice.nodes.support(a) == lattice.nodes.support(b)).rev()
+        for level in rising.chunk_by(|&a, &b| lattice.nodes.support(a) == lattice.nodes.support(b))
         {
             for &id in level {
                 let (support, mut elsewhere) = (lattice.nodes.support(id), Vec::new());

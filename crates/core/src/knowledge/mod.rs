@@ -2,8 +2,12 @@
 
 mod aoc;
 mod measures;
+mod ranking;
 mod rules;
+mod selection;
 
 pub use aoc::{AocNode, AocPoset};
-pub use measures::{Measures, Stability};
+pub use measures::{Bounds, Measure, Measures};
+pub use ranking::{RankedRules, RuleOrder};
 pub use rules::{Rule, Rules};
+pub use selection::{Criteria, Listing};

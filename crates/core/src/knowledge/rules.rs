@@ -6,7 +6,7 @@ use crate::lattice::intents::Intent;
 use crate::{AttributeId, Concept, ConceptId, Context, Lattice, bits};
 
 /// Of the objects of one concept, so many are in one of its lower covers.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule {
     /// The concept whose intent is the premise.
     pub upper: ConceptId,
@@ -14,13 +14,43 @@ pub struct Rule {
     pub lower: ConceptId,
     /// The number of objects that have both.
     pub support: u32,
-    /// Their share of those that have the premise.
-    pub confidence: f64,
-    /// The confidence over the share of all objects that have the conclusion.
-    pub lift: f64,
+    /// The number that have the premise.
+    pub premise_support: u32,
+    /// The number that have the conclusion.
+    pub conclusion_support: u32,
+    objects: u32,
 }
 
+// Each figure is one division of whole numbers, so that equal ratios compare as equal.
 impl Rule {
+    /// The share of the objects with the premise that have the conclusion.
+    pub fn confidence(&self) -> f64 {
+        f64::from(self.support) / f64::from(self.premise_support)
+    }
+
+    /// The share of all objects that have the conclusion.
+    pub fn base_rate(&self) -> f64 {
+        f64::from(self.conclusion_support) / f64::from(self.objects)
+    }
+
+    /// The confidence over the base rate.
+    pub fn lift(&self) -> f64 {
+        let [found, by_chance] = self.products();
+        found / by_chance
+    }
+
+    /// The share of all objects that have both sides, less what it would be if the sides were
+    /// independent.
+    pub fn leverage(&self) -> f64 {
+        let [found, by_chance] = self.products();
+        (found - by_chance) / (f64::from(self.objects) * f64::from(self.objects))
+    }
+
+    fn products(&self) -> [f64; 2] {
+        [(self.support, self.objects), (self.premise_support, self.conclusion_support)]
+            .map(|(a, b)| f64::from(a) * f64::from(b))
+    }
+
     /// The attributes of the premise, rising.
     pub fn premise(&self, lattice: &Lattice) -> Vec<AttributeId> {
         lattice.concept(self.upper).intent()
@@ -38,6 +68,8 @@ impl Rule {
 pub struct Rules {
     /// The least confidence, from 0 to 1.
     pub min_confidence: f64,
+    /// The least lift.
+    pub min_lift: f64,
     /// Attributes that the conclusion must have.
     pub concluding: Vec<AttributeId>,
 }
@@ -47,24 +79,23 @@ impl Lattice {
     /// give the support and confidence of every rule among the concepts held.
     pub fn rules(&self, wanted: &Rules) -> impl Iterator<Item = Rule> {
         let mut supports = Supports::new(&self.context);
-        let (intents, objects) = (&self.nodes.intents, self.context.object_count() as f64);
+        let (intents, objects) = (&self.nodes.intents, self.context.object_count() as u32);
         let edges = self
             .concepts()
             .flat_map(|upper| upper.lower_covers().iter().map(move |&lower| (upper.id(), lower)));
         edges.filter_map(move |(upper, lower)| {
-            let support = self.nodes.support(lower);
-            let confidence = f64::from(support) / f64::from(self.nodes.support(upper));
-            if support == 0 || confidence < wanted.min_confidence {
+            let [support, premise_support] = [lower, upper].map(|id| self.nodes.support(id));
+            let mut rule =
+                Rule { upper, lower, support, premise_support, conclusion_support: 0, objects };
+            if support == 0 || rule.confidence() < wanted.min_confidence {
                 return None;
             }
             let (premise, both) = (intents.get(upper), intents.get(lower));
-            wanted.concluding.iter().all(|&id| both.contains(id) && !premise.contains(id)).then(
-                || {
-                    let lift =
-                        confidence * objects / f64::from(supports.of_difference(both, premise));
-                    Rule { upper, lower, support, confidence, lift }
-                },
-            )
+            if !wanted.concluding.iter().all(|&id| both.contains(id) && !premise.contains(id)) {
+                return None;
+            }
+            rule.conclusion_support = supports.of_difference(both, premise);
+            (rule.lift() >= wanted.min_lift).then_some(rule)
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::lists::Lists;
-use crate::{AttributeId, Concept, ConceptId, Lattice, ObjectId};
+use crate::{AttributeId, Concept, ConceptId, Context, Diagram, Lattice, ObjectId};
 
 /// A node of an [`EaLattice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -163,5 +163,35 @@ impl<'a> EaLattice<'a> {
         };
         let own = concept.attributes().filter(|&attribute| !inherited(attribute));
         own.map(EaNode::Coatom).chain(inner.iter().map(|cover| EaNode::Inner(cover.id()))).collect()
+    }
+}
+
+impl Diagram for EaLattice<'_> {
+    fn context(&self) -> &Context {
+        self.lattice.context()
+    }
+
+    fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn edge_count(&self) -> usize {
+        EaLattice::edge_count(self)
+    }
+
+    fn support_at(&self, place: usize) -> u32 {
+        self.support(self.nodes[place])
+    }
+
+    fn intent_at(&self, place: usize, intent: &mut Vec<AttributeId>) {
+        *intent = self.intent(self.nodes[place]);
+    }
+
+    fn extent_at(&self, place: usize) -> Vec<ObjectId> {
+        self.extent(self.nodes[place])
+    }
+
+    fn upper_covers_at(&self, place: usize, covers: &mut Vec<u32>) {
+        self.upper_covers(place).clone_into(covers);
     }
 }

@@ -1,5 +1,6 @@
 //! Implications, rules, measures and the AOC-poset against their definitions.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
@@ -8,7 +9,7 @@ use super::navigating::{attribute_ids, least, subsets};
 use super::oracle::{Picture, Set, intent};
 use super::seeded;
 use super::tables::{self, Table};
-use crate::{AttributeId, Basis, Miner, Rules};
+use crate::{AttributeId, Criteria, Diagram, Measure, Miner, RuleOrder, Rules};
 
 fn set(ids: &[AttributeId]) -> Set {
     ids.iter().map(|id| id.index()).collect()
@@ -52,9 +53,10 @@ proptest! {
         threads in 1..3usize,
     ) {
         let basis = Miner::new().threads(threads).min_support(least).basis_up_to(&table.context(), longest).unwrap();
-        let mut found: Vec<_> = basis.implications.iter().map(|rule| (set(&rule.premise), set(&rule.conclusion), rule.support)).collect();
+        let mut found: Vec<_> = basis.iter().map(|rule| (set(rule.premise), set(&rule.conclusion()), rule.support)).collect();
         let wanted = table.pseudo_intents().into_iter().filter(|premise| premise.len() <= longest && u64::from(table.support(premise)) >= least);
         let mut expected: Vec<_> = wanted.map(|premise| (premise.clone(), &table.closure(&premise) - &premise, table.support(&premise))).collect();
+        prop_assert!(basis.iter().is_sorted_by_key(|rule| (Reverse(rule.support), rule.premise.len(), rule.premise)));
         found.sort();
         expected.sort();
         prop_assert_eq!(found, expected);
@@ -67,12 +69,12 @@ proptest! {
     ) {
         let context = table.context();
         let basis = Miner::new().basis(&context).unwrap();
-        for (place, rule) in basis.implications.iter().enumerate() {
-            prop_assert!(context.counterexamples(&rule.premise, &rule.conclusion).is_empty());
+        for (place, rule) in basis.iter().enumerate() {
+            prop_assert!(context.counterexamples(rule.premise, &rule.conclusion()).is_empty());
             if place < 12 {
-                let mut others = Basis { implications: basis.implications.clone() };
-                others.implications.remove(place);
-                prop_assert_eq!(&others.close(&rule.premise), &rule.premise);
+                let mut others = basis.clone();
+                others.retain(|other| other.premise != rule.premise);
+                prop_assert_eq!(others.close(rule.premise), rule.premise);
             }
         }
         for pick in picks.iter().filter(|_| table.attributes > 0) {
@@ -93,13 +95,14 @@ proptest! {
             let (support, given) = (table.support(both), table.support(premise));
             support > 0 && f64::from(support) / f64::from(given) >= min_confidence && aim.is_subset(&(both - premise))
         });
-        for rule in lattice.rules(&Rules { min_confidence, concluding: attribute_ids(&aim) }) {
+        for rule in lattice.rules(&Rules { min_confidence, min_lift: 0.0, concluding: attribute_ids(&aim) }) {
             let (premise, conclusion) = (set(&rule.premise(&lattice)), set(&rule.conclusion(&lattice)));
             let share = |set: &Set| f64::from(table.support(set)) / table.rows.len() as f64;
             let both = &premise | &conclusion;
             prop_assert!(premise.is_disjoint(&conclusion) && rule.support == table.support(&both));
-            prop_assert!(close(rule.confidence, share(&both) / share(&premise)));
-            prop_assert!(close(rule.lift, share(&both) / share(&premise) / share(&conclusion)));
+            prop_assert!(close(rule.confidence(), share(&both) / share(&premise)));
+            prop_assert!(close(rule.lift(), share(&both) / share(&premise) / share(&conclusion)));
+            prop_assert!(close(rule.leverage(), share(&both) - share(&premise) * share(&conclusion)));
             prop_assert!(expected.remove(&(both, premise)));
         }
         prop_assert!(expected.is_empty());
@@ -137,6 +140,42 @@ proptest! {
     }
 
     #[test]
+    fn the_first_rules_are_the_start_of_all(table in tables::small(), count in 0..9usize) {
+        let (miner, all) = (Miner::new(), Rules::default());
+        let lattice = miner.lattice(table.context()).unwrap();
+        for order in [RuleOrder::Leverage, RuleOrder::Confidence, RuleOrder::Lift, RuleOrder::Support] {
+            let [first, mut every] = [count, usize::MAX].map(|count| miner.ranked_rules(&lattice, &all, order, count).unwrap());
+            prop_assert_eq!(every.rules.len(), lattice.rules(&all).count());
+            every.rules.truncate(count);
+            prop_assert_eq!(first, every);
+        }
+        let highlights = miner.highlights(&lattice, &all, count).unwrap().rules;
+        prop_assert!(highlights.len() <= count && highlights.iter().all(|rule| rule.lift() > 1.0));
+    }
+
+    #[test]
+    fn a_selection_with_its_ancestors_is_what_is_retained(
+        table in tables::small(),
+        [by, order] in prop::array::uniform2(prop::sample::select(&Measure::ALL[..])),
+        least in 0.0..1.5,
+        count in prop::option::of(0..6usize),
+    ) {
+        let lattice = Miner::new().lattice(table.context()).unwrap();
+        let criteria = Criteria { least: vec![(by, least)], order: Some(order), count, shown: Vec::new() };
+        let (listing, measures) = (lattice.select(&criteria), lattice.measures());
+        let passing = lattice.concepts().filter(|concept| concept.support() > 0 && measures.of(by, concept.id()).lower >= least);
+        let mut values: Vec<_> = passing.map(|concept| measures.of(order, concept.id()).lower).collect();
+        prop_assert_eq!(listing.passed(), values.len());
+        values.sort_by(|a, b| b.total_cmp(a));
+        values.truncate(count.unwrap_or(usize::MAX));
+        prop_assert!(listing.concepts().iter().map(|&id| measures.of(order, id).lower).eq(values));
+
+        let (closed, mut retained) = (listing.with_ancestors(), lattice.clone());
+        retained.retain(lattice.select(&criteria).membership());
+        prop_assert_eq!((closed.concepts(), closed.edge_count()), (&retained.listing()[..], retained.edge_count()));
+    }
+
+    #[test]
     fn the_aoc_poset_orders_the_object_and_attribute_concepts(table in tables::any_shape(), least in least(), top in prop::option::weighted(0.3, 0..12u64)) {
         let columns = (0..table.attributes).map(|attribute| table.closure(&[attribute].into()));
         let intents: BTreeSet<_> = table.rows.iter().cloned().chain(columns).collect();
@@ -144,7 +183,8 @@ proptest! {
         let expected = Picture { supports, edges: Picture::covers(&intents) }.iceberg(least as u32, top);
 
         let miner = Miner::new().min_support(least);
-        let poset = top.map_or(miner, |top| miner.top(top)).aoc_poset(&table.context()).unwrap();
+        let context = table.context();
+        let poset = top.map_or(miner, |top| miner.top(top)).aoc_poset(&context).unwrap();
         let supports: BTreeMap<_, _> = poset.nodes().map(|node| (set(node.intent), node.support)).collect();
         let edges = poset.nodes().flat_map(|node| node.upper_covers.iter().map(move |&upper| (node, upper as usize)));
         let edges: BTreeSet<_> = edges.map(|(node, upper)| (set(node.intent), set(poset.node(upper).intent))).collect();

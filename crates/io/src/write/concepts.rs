@@ -3,20 +3,22 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use concepta_core::{AttributeId, Context, ObjectId};
+use concepta_core::{AttributeId, Bounds, Context, ObjectId};
 
+use super::figures::{Field, measure_text};
 use super::json::{Document, JSON_DEGREES};
-use super::names::{LIST_SEPARATOR, Names, list_member};
+use super::names::{LIST_SEPARATOR, Names, csv_member};
 use super::ordered::{self, BATCH_ITEMS};
 use super::source::Source;
-use super::{WriteError, push_number};
-use crate::escape::{is_formula, json_string, printable};
+use super::{WriteError, latex, push_number};
+use crate::escape::{json_string, printable};
 
 /// The concepts of a source, and how to write them. Each method returns their number.
 pub(super) struct List<'a, S> {
     pub source: &'a S,
     pub threads: usize,
     pub with_extents: bool,
+    pub fields: Vec<Field>,
 }
 
 impl<S: Source> List<'_, S> {
@@ -31,31 +33,60 @@ impl<S: Source> List<'_, S> {
                 objects.push(text, found.objects());
             }
             found.push_degrees(text, ["\t", ", ", ""]);
+            for (&measure, &value) in self.source.measures().iter().zip(&found.values) {
+                text.extend(
+                    format!("\t{} {}", measure.name(), measure_text(measure, value)).bytes(),
+                );
+            }
             text.push(b'\n');
         })
     }
 
-    pub fn csv(&self, mut out: impl Write + Send) -> Result<u64, WriteError> {
-        fn push_cell(text: &mut Vec<u8>, names: &Names, ids: impl ExactSizeIterator<Item = usize>) {
-            text.extend_from_slice(b",\"");
-            let start = text.len();
-            names.push(text, ids);
-            if is_formula(&text[start..]) {
-                text.insert(start, b'\'');
+    pub fn latex(&self, mut out: impl Write + Send) -> Result<u64, WriteError> {
+        let ((attributes, objects), measures) =
+            (self.names(", ", latex::text), self.source.measures());
+        let titles: Vec<_> = measures.iter().map(|measure| measure.name()).collect();
+        let lists = 1 + usize::from(self.with_extents) + usize::from(self.has_degrees());
+        let lists = &["intent", "extent", "degrees"][..lists];
+        latex::start(&mut out, &[&["support"], &titles[..]].concat(), lists)?;
+        let count = self.write(&mut out, |text, found| {
+            push_number(text, found.support);
+            for (&measure, &value) in measures.iter().zip(&found.values) {
+                text.extend(format!(" & {}", measure_text(measure, value)).bytes());
             }
-            text.push(b'"');
-        }
-        let (attributes, objects) =
-            self.names(LIST_SEPARATOR, |name| list_member(name).replace('"', "\"\""));
-        let columns = 2 + usize::from(self.with_extents) + usize::from(self.has_degrees());
-        writeln!(out, "{}", ["support", "intent", "extent", "degrees"][..columns].join(","))?;
+            text.extend_from_slice(b" & ");
+            attributes.push_or(text, found.attributes(), latex::EMPTY_SET);
+            if let Some(objects) = &objects {
+                text.extend_from_slice(b" & ");
+                objects.push_or(text, found.objects(), latex::EMPTY_SET);
+            }
+            found.push_degrees(text, [" & ", ", ", ""]);
+            text.extend_from_slice(latex::ROW_END);
+        })?;
+        latex::end(out)?;
+        Ok(count)
+    }
+
+    pub fn csv(&self, mut out: impl Write + Send) -> Result<u64, WriteError> {
+        let (attributes, objects) = self.names(LIST_SEPARATOR, csv_member);
+        let mut titles = vec!["support", "intent"];
+        titles.extend(self.with_extents.then_some("extent"));
+        titles.extend(self.has_degrees().then_some("degrees"));
+        titles.extend(self.fields.iter().map(|field| field.name));
+        writeln!(out, "{}", titles.join(","))?;
         self.write(out, |text, found| {
             push_number(text, found.support);
-            push_cell(text, &attributes, found.attributes());
+            text.push(b',');
+            attributes.push_cell(text, found.attributes());
             if let Some(objects) = &objects {
-                push_cell(text, objects, found.objects());
+                text.push(b',');
+                objects.push_cell(text, found.objects());
             }
             found.push_degrees(text, [",\"", LIST_SEPARATOR, "\""]);
+            for field in &self.fields {
+                text.push(b',');
+                field.push(text, &found.values);
+            }
             text.push(b'\n');
         })
     }
@@ -72,13 +103,15 @@ impl<S: Source> List<'_, S> {
             found.push_degrees(text, JSON_DEGREES);
             text.extend_from_slice(b"],\"support\":");
             push_number(text, found.support);
+            self.fields.iter().for_each(|field| field.push_entry(text, &found.values));
             text.extend_from_slice(b"}\n");
         })
     }
 
     pub fn json(&self, mut out: impl Write + Send) -> Result<u64, WriteError> {
         let document = Document::start(self.source.context(), &mut out)?;
-        let count = self.write(&mut out, |text, found| document.push_concept(text, &found))?;
+        let count =
+            self.write(&mut out, |text, found| document.push_concept(text, &found, &self.fields))?;
         document.end(out)?;
         Ok(count)
     }
@@ -112,7 +145,9 @@ impl<S: Source> List<'_, S> {
             for (place, &(end, support)) in (batch.first_place..).zip(&batch.concepts) {
                 let intent = &batch.attributes[std::mem::replace(&mut start, end)..end];
                 let extent = self.with_extents.then(|| self.source.extent(place, intent));
-                push(text, Found { place, intent, support, extent, graded });
+                let values =
+                    if self.fields.is_empty() { vec![] } else { self.source.values(place) };
+                push(text, Found { place, intent, support, extent, graded, values });
             }
         };
         let mut count = 0;
@@ -140,6 +175,7 @@ impl<S: Source> List<'_, S> {
 pub(super) struct Found<'a> {
     pub place: usize,
     pub support: u32,
+    pub values: Vec<Bounds>,
     intent: &'a [AttributeId],
     extent: Option<Vec<ObjectId>>,
     /// The context, if degrees are to be written.

@@ -38,6 +38,8 @@ pub enum ConceptFormat {
     Parquet,
     /// [`LatticeFormat::Json`] without the edges.
     Json,
+    /// A LaTeX document of one table.
+    Latex,
 }
 
 impl ConceptFormat {
@@ -48,6 +50,36 @@ impl ConceptFormat {
         ("parquet", Self::Parquet),
         ("txt", Self::Text),
         ("json", Self::Json),
+        ("tex", Self::Latex),
+    ];
+}
+
+/// A format for implications or association rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RuleFormat {
+    /// Aligned lines under a title. They say so where no object has a premise, in place of a
+    /// conclusion of all other attributes.
+    Text,
+    /// The columns `premise`, `conclusion` and `support`, with `; ` between the attributes. Rules
+    /// also have `confidence`, `lift` and `leverage`.
+    Csv,
+    /// A line for each, with the same keys: `{"premise": [name], "conclusion": [name], "support": n}`.
+    JsonLines,
+    /// Those objects in an array, under the key `implications` or `rules`.
+    Json,
+    /// A LaTeX document of one table, with what the text has.
+    Latex,
+}
+
+impl RuleFormat {
+    /// Each format with its file extension.
+    pub const EXTENSIONS: &[(&str, Self)] = &[
+        ("csv", Self::Csv),
+        ("json", Self::Json),
+        ("jsonl", Self::JsonLines),
+        ("tex", Self::Latex),
+        ("txt", Self::Text),
     ];
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use concepta_core::Context;
 
 use super::concepts::Found;
+use super::figures::Field;
 use super::{names, push_number};
 use crate::escape::json_string;
 
@@ -33,7 +34,7 @@ impl Document {
     }
 
     /// Appends an element of `"concepts"`, on a line of its own.
-    pub fn push_concept(&self, text: &mut Vec<u8>, found: &Found) {
+    pub fn push_concept(&self, text: &mut Vec<u8>, found: &Found, fields: &[Field]) {
         text.extend_from_slice(if found.place == 0 { b"\n" } else { b",\n" });
         text.extend_from_slice(b"{\"intent\":[");
         push_numbers(text, found.attributes().map(|attribute| attribute as u32));
@@ -44,6 +45,7 @@ impl Document {
         found.push_degrees(text, JSON_DEGREES);
         text.extend_from_slice(b"],\"support\":");
         push_number(text, found.support);
+        fields.iter().for_each(|field| field.push_entry(text, &found.values));
         text.push(b'}');
     }
 

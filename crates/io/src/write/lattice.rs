@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::concepts::List;
-use super::diagram::Diagram;
 use super::error::check_names;
+use super::figures::Field;
 use super::json::Document;
 use super::names::{self, LIST_SEPARATOR, list_member};
 use super::ordered::{self, BATCH_ITEMS};
@@ -15,16 +15,20 @@ use super::{WriteError, push_number};
 /// A generous guess at the number of a concept's upper covers.
 const EDGES_PER_CONCEPT: usize = 16;
 
-impl<D: Diagram> List<'_, Held<'_, D>> {
+impl List<'_, Held<'_>> {
     pub fn json_with_edges(&self, mut out: impl Write + Send) -> Result<(), WriteError> {
         let document = Document::start(self.source.0.context(), &mut out)?;
-        self.write(&mut out, |text, found| document.push_concept(text, &found))?;
+        self.write(&mut out, |text, found| document.push_concept(text, &found, &self.fields))?;
         out.write_all(b"\n],\n\"edges\":[")?;
+        let (diagram, mut covers) = (self.source.0, Vec::new());
+        let first = (0..diagram.node_count()).find(|&place| {
+            diagram.upper_covers_at(place, &mut covers);
+            !covers.is_empty()
+        });
         self.write_edges(&mut out, |text, lower, index, upper| {
-            text.extend_from_slice(match (lower, index) {
-                // The top is listed first and alone has no upper cover, so this edge is the first.
-                (1, 0) => b"\n[",
-                (_, 0) => b",\n[",
+            text.extend_from_slice(match index {
+                0 if Some(lower) == first => b"\n[",
+                0 => b",\n[",
                 _ => b",[",
             });
             push_number(text, lower);
@@ -42,7 +46,9 @@ impl<D: Diagram> List<'_, Held<'_, D>> {
             check_names("GraphML", names::of_objects(context), xml_fault)?;
         }
         let (attributes, objects) = self.names(LIST_SEPARATOR, |name| xml_text(&list_member(name)));
-        out.write_all(graphml_start(self.with_extents, self.has_degrees()).as_bytes())?;
+        out.write_all(
+            graphml_start(self.with_extents, self.has_degrees(), &self.fields).as_bytes(),
+        )?;
         self.write(&mut out, |text, found| {
             text.extend_from_slice(b"<node id=\"c");
             push_number(text, found.place);
@@ -55,6 +61,10 @@ impl<D: Diagram> List<'_, Held<'_, D>> {
                 objects.push(text, found.objects());
             }
             found.push_degrees(text, ["</data><data key=\"degrees\">", LIST_SEPARATOR, ""]);
+            for field in &self.fields {
+                text.extend(format!("</data><data key=\"{}\">", field.name).bytes());
+                field.push(text, &found.values);
+            }
             text.extend_from_slice(b"</data></node>\n");
         })?;
         self.write_edges(&mut out, |text, lower, _, upper| {
@@ -78,8 +88,7 @@ impl<D: Diagram> List<'_, Held<'_, D>> {
         let format = |batch: Range<usize>, text: &mut Vec<u8>| {
             let mut uppers = Vec::new();
             for lower in batch {
-                uppers.clear();
-                uppers.extend(lattice.upper_covers(lower));
+                lattice.upper_covers_at(lower, &mut uppers);
                 uppers.sort_unstable();
                 uppers
                     .iter()
@@ -88,20 +97,19 @@ impl<D: Diagram> List<'_, Held<'_, D>> {
             }
         };
         let step = BATCH_ITEMS / EDGES_PER_CONCEPT;
-        let mut batches =
-            (0..lattice.len()).step_by(step).map(|at| at..lattice.len().min(at + step));
-        ordered::write(out, self.workers(), format, |submit| batches.try_for_each(submit)).map(drop)
+        ordered::write_ranges(out, self.workers(), lattice.node_count(), step, format)
     }
 }
 
-fn graphml_start(with_extents: bool, with_degrees: bool) -> String {
-    let keys =
-        [("support", "long"), ("intent", "string"), ("extent", "string"), ("degrees", "string")];
+fn graphml_start(with_extents: bool, with_degrees: bool, fields: &[Field]) -> String {
+    let mut keys = vec![("support", "long"), ("intent", "string")];
+    keys.extend(with_extents.then_some(("extent", "string")));
+    keys.extend(with_degrees.then_some(("degrees", "string")));
+    keys.extend(fields.iter().map(|it| (it.name, if it.is_whole { "long" } else { "double" })));
     let key = |(name, kind): &(&str, &str)| {
         format!("<key id=\"{name}\" for=\"node\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n")
     };
-    let keys: String =
-        keys[..2 + usize::from(with_extents) + usize::from(with_degrees)].iter().map(key).collect();
+    let keys: String = keys.iter().map(key).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n\

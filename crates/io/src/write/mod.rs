@@ -2,28 +2,31 @@
 
 mod concepts;
 mod context;
-mod diagram;
 mod error;
+mod figures;
 mod format;
 mod json;
+mod latex;
 mod lattice;
 mod names;
 mod ordered;
 mod parquet;
+mod rules;
 mod source;
 
 use std::io::{BufWriter, Write};
 use std::thread;
 
-use concepta_core::{Context, EaLattice, Lattice, Miner};
+use concepta_core::{Basis, Context, Criteria, Diagram, Lattice, Miner, Rule};
 
 use concepts::List;
-use diagram::{Diagram, Listed};
 pub use error::WriteError;
-pub use format::{ConceptFormat, ContextFormat, LatticeFormat};
+pub use figures::{Field, measure_text, percent_text, ratio_text};
+pub use format::{ConceptFormat, ContextFormat, LatticeFormat, RuleFormat};
+use rules::Rows;
 use source::{Held, Search, Source};
 
-/// Writes contexts, lattices and concepts as they are formatted, in large pieces: the output needs
+/// Writes contexts, lattices, concepts and rules as they are formatted, in large pieces: the output needs
 /// no buffer. The bytes are the same whatever the number of threads.
 ///
 /// ```
@@ -40,6 +43,7 @@ use source::{Held, Search, Source};
 pub struct Writer {
     threads: Option<usize>,
     extents: Option<bool>,
+    generators: bool,
 }
 
 impl Writer {
@@ -62,10 +66,21 @@ impl Writer {
         self
     }
 
-    fn list<'a, S>(&self, source: &'a S, is_document: bool) -> List<'a, S> {
-        let cores = || thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.threads.unwrap_or_else(cores);
-        List { source, threads, with_extents: self.extents.unwrap_or(is_document) }
+    /// Whether the premise of a rule is a [minimal generator](concepta_core::Concept::minimal_generator)
+    /// rather than a whole intent.
+    #[must_use]
+    pub fn generators(mut self, generators: bool) -> Self {
+        self.generators = generators;
+        self
+    }
+
+    fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    fn list<'a, S: Source>(&self, source: &'a S, is_document: bool) -> List<'a, S> {
+        let (threads, fields) = (self.thread_count(), Field::of(source.measures()));
+        List { source, threads, with_extents: self.extents.unwrap_or(is_document), fields }
     }
 
     /// Writes a context. An object that has no name goes by its row number.
@@ -87,26 +102,17 @@ impl Writer {
         format: LatticeFormat,
         out: impl Write + Send,
     ) -> Result<(), WriteError> {
-        self.diagram(&Listed::new(lattice), format, out)
+        self.diagram(&lattice.select(&Criteria::default()), format, out)
     }
 
-    /// Writes an EA-lattice, with its [nodes](EaLattice::nodes) as the concepts.
-    pub fn ea_lattice(
+    /// Writes some of a lattice's concepts with their measures, an EA-lattice or an AOC-poset.
+    pub fn diagram(
         &self,
-        lattice: &EaLattice,
-        format: LatticeFormat,
-        out: impl Write + Send,
-    ) -> Result<(), WriteError> {
-        self.diagram(lattice, format, out)
-    }
-
-    fn diagram(
-        &self,
-        lattice: &impl Diagram,
+        diagram: &dyn Diagram,
         format: LatticeFormat,
         mut out: impl Write + Send,
     ) -> Result<(), WriteError> {
-        let held = Held(lattice);
+        let held = Held(diagram);
         match format {
             LatticeFormat::Json => self.list(&held, true).json_with_edges(&mut out)?,
             LatticeFormat::GraphMl => self.list(&held, false).graphml(&mut out)?,
@@ -127,14 +133,27 @@ impl Writer {
         self.stream(&Search { miner, context }, format, &mut out)
     }
 
-    /// Writes the concepts that a lattice holds, without its edges, and returns their number.
-    pub fn held_concepts(
+    /// Writes the implications of a context's basis.
+    pub fn implications(
+        &self,
+        context: &Context,
+        basis: &Basis,
+        format: RuleFormat,
+        mut out: impl Write + Send,
+    ) -> Result<(), WriteError> {
+        Ok(Rows::Implications(context, basis).write(format, self.thread_count(), &mut out)?)
+    }
+
+    /// Writes some of a lattice's rules, in the order given.
+    pub fn rules(
         &self,
         lattice: &Lattice,
-        format: ConceptFormat,
+        rules: &[Rule],
+        format: RuleFormat,
         mut out: impl Write + Send,
-    ) -> Result<u64, WriteError> {
-        self.stream(&Held(&Listed::new(lattice)), format, &mut out)
+    ) -> Result<(), WriteError> {
+        let rows = Rows::Rules { lattice, rules, generators: self.generators };
+        Ok(rows.write(format, self.thread_count(), &mut out)?)
     }
 
     fn stream(
@@ -150,6 +169,7 @@ impl Writer {
             ConceptFormat::JsonLines => list.json_lines(&mut out),
             ConceptFormat::Parquet => list.parquet(&mut out),
             ConceptFormat::Json => list.json(&mut out),
+            ConceptFormat::Latex => list.latex(&mut out),
         };
         out.flush()?;
         written

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use concepta_core::{Context, ObjectId};
 
+use crate::escape::is_formula;
+
 pub(super) fn of_attributes(context: &Context) -> impl Iterator<Item = Cow<'_, str>> {
     context.attributes().map(|attribute| context.attribute_name(attribute).into())
 }
@@ -18,6 +20,11 @@ pub(super) const LIST_SEPARATOR: &str = "; ";
 /// A name as a member of such a list.
 pub(super) fn list_member(name: &str) -> String {
     name.replace('\\', r"\\").replace(';', r"\;")
+}
+
+/// The same inside a quoted CSV cell.
+pub(super) fn csv_member(name: &str) -> String {
+    list_member(name).replace('"', "\"\"")
 }
 
 /// Escaped names by their ids, each with the separator after it.
@@ -79,5 +86,26 @@ impl Names {
             }
         }
         text.truncate(text.len() - excess);
+    }
+
+    pub fn push_or(
+        &self,
+        text: &mut Vec<u8>,
+        ids: impl ExactSizeIterator<Item = usize>,
+        none: &[u8],
+    ) {
+        if ids.len() == 0 { text.extend_from_slice(none) } else { self.push(text, ids) }
+    }
+
+    /// Appends the names as a CSV cell that no spreadsheet will run.
+    #[inline]
+    pub fn push_cell(&self, text: &mut Vec<u8>, ids: impl ExactSizeIterator<Item = usize>) {
+        text.push(b'"');
+        let start = text.len();
+        self.push(text, ids);
+        if is_formula(&text[start..]) {
+            text.insert(start, b'\'');
+        }
+        text.push(b'"');
     }
 }

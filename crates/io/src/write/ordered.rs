@@ -5,7 +5,7 @@
 //! with a worker and the wait ends. After a failure the error travels in place of the output.
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
@@ -66,6 +66,18 @@ pub(super) fn write<B: Send, T>(
         })
     });
     last.recv().expect("the last batch hands the baton on").map(|_| produced)
+}
+
+/// The same, where a batch is `step` of the places below `count`.
+pub(super) fn write_ranges(
+    out: impl Write + Send,
+    workers: usize,
+    count: usize,
+    step: usize,
+    format: impl Fn(Range<usize>, &mut Vec<u8>) + Sync,
+) -> io::Result<()> {
+    let mut batches = (0..count).step_by(step).map(|at| at..count.min(at + step));
+    write(out, workers, format, |submit| batches.try_for_each(submit)).map(drop)
 }
 
 #[cfg(test)]

@@ -2,9 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use concepta_core::{AttributeId, Context, Miner, ObjectId, Result};
-
-use super::diagram::Diagram;
+use concepta_core::{AttributeId, Bounds, Context, Diagram, Measure, Miner, ObjectId, Result};
 
 pub(super) trait Source: Sync {
     /// Whether going through the concepts keeps a thread busy.
@@ -15,6 +13,14 @@ pub(super) trait Source: Sync {
     fn for_each(&self, visit: impl FnMut(&[AttributeId], u32) -> ControlFlow<()>) -> Result<()>;
     /// The extent of the concept at this place in that order.
     fn extent(&self, place: usize, intent: &[AttributeId]) -> Vec<ObjectId>;
+    /// The measures that come with each concept.
+    fn measures(&self) -> &[Measure] {
+        &[]
+    }
+    /// Their values for the concept at this place.
+    fn values(&self, _place: usize) -> Vec<Bounds> {
+        Vec::new()
+    }
 }
 
 pub(super) struct Search<'a> {
@@ -38,9 +44,9 @@ impl Source for Search<'_> {
     }
 }
 
-pub(super) struct Held<'a, D>(pub &'a D);
+pub(super) struct Held<'a>(pub &'a dyn Diagram);
 
-impl<D: Diagram> Source for Held<'_, D> {
+impl Source for Held<'_> {
     const IS_BUSY: bool = false;
 
     fn context(&self) -> &Context {
@@ -52,14 +58,22 @@ impl<D: Diagram> Source for Held<'_, D> {
         mut visit: impl FnMut(&[AttributeId], u32) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut intent = Vec::new();
-        let _ = (0..self.0.len()).try_for_each(|place| {
-            self.0.intent(place, &mut intent);
-            visit(&intent, self.0.support(place))
+        let _ = (0..self.0.node_count()).try_for_each(|place| {
+            self.0.intent_at(place, &mut intent);
+            visit(&intent, self.0.support_at(place))
         });
         Ok(())
     }
 
     fn extent(&self, place: usize, _intent: &[AttributeId]) -> Vec<ObjectId> {
-        self.0.extent(place)
+        self.0.extent_at(place)
+    }
+
+    fn measures(&self) -> &[Measure] {
+        self.0.measures()
+    }
+
+    fn values(&self, place: usize) -> Vec<Bounds> {
+        self.0.values_at(place)
     }
 }

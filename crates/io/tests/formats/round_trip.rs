@@ -113,7 +113,7 @@ proptest! {
         let (lattice, writer) = (Lattice::build(context).unwrap(), Writer::new().threads(1));
         let mut bytes = Vec::new();
         match is_ea {
-            true => writer.ea_lattice(&lattice.ea(), LatticeFormat::Json, &mut bytes).unwrap(),
+            true => writer.diagram(&lattice.ea(), LatticeFormat::Json, &mut bytes).unwrap(),
             false => writer.lattice(&lattice, LatticeFormat::Json, &mut bytes).unwrap(),
         }
         assert_eq!(contents(&read("a.json", bytes)), contents(lattice.context()));

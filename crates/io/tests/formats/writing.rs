@@ -89,7 +89,7 @@ fn parquet_holds_the_concepts_at_each_width_of_index() {
         let mut bytes = Vec::new();
         Writer::new()
             .extents(true)
-            .held_concepts(&lattice, ConceptFormat::Parquet, &mut bytes)
+            .lattice(&lattice, LatticeFormat::Concepts(ConceptFormat::Parquet), &mut bytes)
             .unwrap();
         assert!(parquet_rows(bytes).into_iter().eq(expected), "{objects} objects");
     }

@@ -11,9 +11,9 @@ use crate::{Error, Result};
 
 const CONCEPTS: &str = "concepts";
 
-pub(super) fn write(database: &Database, lattice: &Lattice) -> Result<()> {
+pub(super) fn write(database: &Database, shaped: Option<&Lattice>) -> Result<()> {
     let mut section = SectionWriter::new(database, CONCEPTS);
-    if lattice.is_shaped() {
+    if let Some(lattice) = shaped {
         section.number(lattice.min_support().into())?;
         for HeldConcept { intent, support, upper_covers } in lattice.held() {
             section.number(support.into())?;

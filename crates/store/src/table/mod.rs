@@ -6,7 +6,7 @@ mod degrees;
 
 use std::sync::Arc;
 
-use concepta_core::{Lattice, Size};
+use concepta_core::{Context, Lattice, Size};
 
 use crate::database::{Database, Kind};
 use crate::section::{SectionReader, SectionWriter};
@@ -14,16 +14,21 @@ use crate::{Error, Result, Saved};
 
 const SETTINGS: &str = "settings";
 
-pub(crate) fn write(database: &Database, lattice: &Lattice, scales: &str) -> Result<()> {
-    let Size { min_support, top } = lattice.size();
+pub(crate) fn write(
+    database: &Database,
+    context: &Context,
+    Size { min_support, top }: Size,
+    shaped: Option<&Lattice>,
+    scales: &str,
+) -> Result<()> {
     let mut settings = SectionWriter::new(database, SETTINGS);
     settings.text(&min_support.to_string())?;
     settings.text(&top.map(|top| top.to_string()).unwrap_or_default())?;
     settings.text(scales)?;
     settings.finish()?;
-    context::write(database, lattice.context())?;
-    degrees::write(database, lattice.context())?;
-    concepts::write(database, lattice)
+    context::write(database, context)?;
+    degrees::write(database, context)?;
+    concepts::write(database, shaped)
 }
 
 pub(crate) fn read(database: &Database) -> Result<Saved> {

@@ -6,7 +6,7 @@ use concepta::{AttributeId, ClosedSet, Context, ObjectId};
 use indicatif::HumanCount;
 
 use crate::json;
-use crate::table::{self, Table, counted};
+use crate::table::{self, Table, counted, without};
 
 const SHOWN_CONCEPTS: usize = 8;
 const EXAMPLE_OBJECTS: usize = 10;
@@ -21,11 +21,6 @@ pub struct Answer<'a> {
     broader: Vec<ClosedSet>,
     narrower: Vec<ClosedSet>,
     nearest: Vec<ClosedSet>,
-}
-
-/// The rising attributes that are not among the others.
-fn without(attributes: &[AttributeId], others: &[AttributeId]) -> Vec<AttributeId> {
-    attributes.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
 }
 
 impl<'a> Answer<'a> {

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 use std::{fmt, io};
 
+use anyhow::anyhow;
 use concepta::Error;
 use concepta::io::scale::{CellFault, TimeError};
 use concepta::io::{Cause, ReadError, WriteError};
@@ -27,6 +28,22 @@ impl fmt::Display for Usage {
 }
 
 impl std::error::Error for Usage {}
+
+/// The error of some work other than building a lattice, with its own ways to make it smaller.
+pub fn too_large(error: Error, work: &str, advice: &str) -> anyhow::Error {
+    match error {
+        Error::TooManyConcepts { limit } => {
+            anyhow!("{work} takes more than {limit} concepts{advice}")
+        }
+        Error::OutOfMemory { bytes } => {
+            anyhow!(
+                "{work} needs more than the {} MB of memory available{advice}",
+                bytes / 1_000_000
+            )
+        }
+        error => error.into(),
+    }
+}
 
 /// Explains the failure and gives the exit status.
 pub fn report(error: &anyhow::Error) -> ExitCode {

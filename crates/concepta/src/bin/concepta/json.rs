@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use concepta::io::json_string;
 use concepta::stream::{Span, Time, rfc_3339};
+use concepta::{AttributeId, Context};
 
 #[derive(Default)]
 pub struct Object(Vec<String>);
@@ -31,6 +32,10 @@ pub fn array(values: impl IntoIterator<Item: Display>) -> String {
 
 pub fn names(names: impl IntoIterator<Item: AsRef<str>>) -> String {
     array(names.into_iter().map(|name| json_string(name.as_ref())))
+}
+
+pub fn attributes(context: &Context, attributes: &[AttributeId]) -> String {
+    names(attributes.iter().map(|&attribute| context.attribute_name(attribute)))
 }
 
 pub fn concept(intent: impl IntoIterator<Item: AsRef<str>>, support: u32) -> Object {

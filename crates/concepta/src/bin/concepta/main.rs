@@ -8,11 +8,13 @@ mod finding;
 mod input;
 mod interrupt;
 mod json;
+mod measuring;
 mod memory;
 mod model;
 mod names;
 mod options;
 mod output;
+mod overview;
 mod progress;
 mod publish;
 mod ranges;
@@ -24,6 +26,7 @@ mod table;
 mod tally;
 mod temporal;
 mod timings;
+mod verdict;
 
 use std::process::ExitCode;
 
@@ -44,6 +47,7 @@ const EXAMPLES: &str = "\
 Examples:
   concepta build instruments.cxt                    Summarise the lattice
   concepta query instruments.cxt --has reed         See what goes with an attribute
+  concepta rules hikes.csv                          See what mostly goes with what
   concepta build may.dat --top 500 -o all.concepta  Save the best-supported concepts
   concepta add all.concepta june.dat                Add objects, and see what changed
   concepta concepts may.dat --count                 Count the concepts

@@ -2,13 +2,13 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use concepta::io::{Writer, printable};
+use concepta::io::{RuleFormat, Writer, printable};
 use concepta::store::{self, Draft};
 use same_file::Handle;
 
@@ -147,6 +147,24 @@ impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
+}
+
+/// Has rules or implications written to their file, or else to standard output.
+pub fn deliver_rules(
+    file: &Option<(Output, RuleFormat)>,
+    running: &Running,
+    write: impl FnOnce(RuleFormat, &mut (dyn Write + Send)) -> Result<()>,
+) -> Result<()> {
+    if let Some((file, format)) = file {
+        file.write(|mut out| write(*format, &mut out))?;
+    } else {
+        if stdout().is_terminal() {
+            progress::hide();
+        }
+        write(if running.json { RuleFormat::Json } else { RuleFormat::Text }, &mut stdout())?;
+    }
+    progress::hide();
+    Ok(())
 }
 
 /// A file whose growth shows as progress.

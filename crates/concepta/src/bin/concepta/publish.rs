@@ -3,22 +3,31 @@
 use std::io::{Write, stdout};
 use std::mem::ManuallyDrop;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use concepta::io::{LatticeFormat, Writer};
 use concepta::stream::{History, Ranges};
-use concepta::{Lattice, store};
+use concepta::{Diagram, Lattice, store};
 
+use crate::failure::Usage;
 use crate::input::Source;
+use crate::measuring::Measuring;
 use crate::options::Running;
 use crate::output::{self, Extents, Force, Output, Target};
 use crate::progress;
-use crate::summary::{Sizes, View};
+use crate::summary::{SHOWN_CONCEPTS, Sizes, View};
+use crate::table::counted;
 use crate::timings::Timings;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Store,
     Export(LatticeFormat),
+}
+
+impl Format {
+    fn has_edges(self) -> bool {
+        !matches!(self, Self::Export(LatticeFormat::Concepts(_)))
+    }
 }
 
 fn extensions() -> Vec<(&'static str, Format)> {
@@ -39,19 +48,43 @@ pub struct Destination {
     extents: Extents,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    measuring: Measuring,
 }
 
 impl Destination {
+    /// For an option that shows something in place of the concept lattice.
+    pub fn refuse_measures(&self, option: &str) -> Result<()> {
+        let reason = "measures are those of the concept lattice, which it does not show";
+        let refusal = Usage(format!("{option} takes none of the options for measures: {reason}"));
+        ensure!(!self.measuring.is_given(), refusal);
+        Ok(())
+    }
+
     pub fn open<'a>(self, inputs: &[Source], running: &'a Running) -> Result<Publisher<'a>> {
-        let file = self.output.map(|target| target.create(inputs, self.force, running));
-        let writer = self.extents.writer(running);
-        Ok(Publisher { file: file.transpose()?, writer, running, ea: false, events: None })
+        let Self { output, extents, force, measuring } = self;
+        let file = output.map(|target| target.create(inputs, force, running)).transpose()?;
+        match file {
+            Some((ref file, Format::Store)) if measuring.shows() => bail!(Usage(format!(
+                "{file} cannot hold measures; give --measure to the command that reads it"
+            ))),
+            Some((ref file, format)) if format.has_edges() && measuring.sorts() => {
+                bail!(Usage(format!(
+                    "{file} has edges, and so lists concepts by support; add --show N to keep the \
+                     first N by --sort, or write .csv, .jsonl, .parquet or .txt"
+                )))
+            }
+            _ => {}
+        }
+        let writer = extents.writer(running);
+        Ok(Publisher { file, writer, measuring, running, ea: false, events: None })
     }
 }
 
 pub struct Publisher<'a> {
     file: Option<(Output, Format)>,
     writer: Writer,
+    measuring: Measuring,
     running: &'a Running,
     ea: bool,
     events: Option<(History, Ranges)>,
@@ -77,16 +110,48 @@ impl Publisher<'_> {
         mut timings: Timings,
     ) -> Result<()> {
         // The system takes the memory back faster than freeing it would.
-        let lattice = ManuallyDrop::new(lattice);
-        let ea = timings.compute.add(|| self.ea.then(|| lattice.ea()));
-        let view = View { lattice: &lattice, ea };
+        let mut lattice = ManuallyDrop::new(lattice);
+        let view = timings.compute.add(|| self.view(&mut lattice))?;
+        self.show(name, &view, scales, timings)
+    }
+
+    fn view<'a>(&self, lattice: &'a mut Lattice) -> Result<View<'a>> {
+        let Self { measuring, running, .. } = self;
+        if !measuring.is_given() {
+            return Ok(if self.ea { View::Ea(lattice.ea()) } else { View::of(lattice) });
+        }
+        let format = self.file.as_ref().map(|&(_, format)| format);
+        if format == Some(Format::Store) {
+            let reason =
+                "a snapshot holds events, not a choice of concepts; write .json or .graphml";
+            ensure!(self.events.is_none(), Usage(reason.into()));
+            let listing = measuring.select(lattice, None, running)?;
+            self.tell_of_ancestors(listing.node_count());
+            lattice.retain(listing.membership());
+            return Ok(View::of(lattice));
+        }
+        let count = format.is_none().then_some(SHOWN_CONCEPTS);
+        let mut listing = measuring.select(lattice, count, running)?;
+        if format.is_some_and(Format::has_edges) && measuring.selects() {
+            self.tell_of_ancestors(listing.node_count());
+            listing = listing.with_ancestors();
+        }
+        Ok(View::Chosen(lattice, listing))
+    }
+
+    fn tell_of_ancestors(&self, chosen: usize) {
+        let chosen = counted(chosen as u64, "concept");
+        self.running.note(format_args!("note: selected {chosen}; all above them stay too"));
+    }
+
+    pub fn show(&self, name: &str, view: &View, scales: &str, mut timings: Timings) -> Result<()> {
         timings.write.add(|| -> Result<()> {
             if let Some((file, format)) = &self.file {
-                self.write(&view, scales, file, *format)?;
+                self.write(view, scales, file, *format)?;
             }
             progress::hide();
             if self.running.json {
-                writeln!(stdout(), "{}", view.sizes().json())?;
+                writeln!(stdout(), "{}", view.json(self.file.is_none()))?;
             } else if self.file.is_none() {
                 stdout().write_all(view.summary(name).as_bytes())?;
             }
@@ -98,27 +163,44 @@ impl Publisher<'_> {
 
     fn write(&self, view: &View, scales: &str, file: &Output, format: Format) -> Result<()> {
         let (running, writer) = (self.running, &self.writer);
-        if let Some((history, ranges)) = &self.events {
-            file.write(|out| Ok(history.save(ranges, view.lattice.size(), out)?))?;
-        } else {
-            running.pool()?.install(|| {
-                file.write(|out| match (format, &view.ea) {
-                    (Format::Store, _) => Ok(store::write(out, view.lattice, scales)?),
-                    (Format::Export(format), Some(ea)) => Ok(writer.ea_lattice(ea, format, out)?),
-                    (Format::Export(format), None) => {
-                        Ok(writer.lattice(view.lattice, format, out)?)
-                    }
-                })
-            })?;
-        }
-        if format == Format::Store && self.ea {
-            running.note(format_args!("Wrote {} to {file}", View::of(view.lattice).sizes()));
-            running.note("note: the EA-lattice is a view of those; --ea shows it again");
-        } else if let Format::Export(LatticeFormat::Concepts(_)) = format {
-            let sizes = Sizes::without_edges(view.lattice.context(), view.sizes().concepts);
-            running.note(format_args!("Wrote {sizes} to {file}"));
-        } else {
-            running.note(format_args!("Wrote {} to {file}", view.sizes()));
+        let Format::Export(export) = format else { return self.save(view, scales, file) };
+        let write =
+            |diagram: &dyn Diagram| file.write(|out| Ok(writer.diagram(diagram, export, out)?));
+        running.pool()?.install(|| view.with_diagram(None, write))?;
+        let sizes = view.listed_sizes();
+        let sizes = match format.has_edges() {
+            true => sizes,
+            false => Sizes::without_edges(view.context(), sizes.concepts),
+        };
+        running.note(format_args!("Wrote {sizes} to {file}"));
+        Ok(())
+    }
+
+    fn save(&self, view: &View, scales: &str, file: &Output) -> Result<()> {
+        let running = self.running;
+        match (&self.events, view.lattice()) {
+            (Some((history, ranges)), _) => {
+                file.write(|out| Ok(history.save(ranges, view.size(), out)?))
+            }
+            (None, Some(lattice)) => running
+                .pool()?
+                .install(|| file.write(|out| Ok(store::write(out, lattice, scales)?))),
+            (None, None) => file
+                .write(|out| Ok(store::write_unbuilt(out, view.context(), view.size(), scales)?)),
+        }?;
+        let written = match view.lattice() {
+            Some(lattice) => View::of(lattice).sizes().to_string(),
+            None => counted(view.context().object_count() as u64, "object"),
+        };
+        running.note(format_args!("Wrote {written} to {file}"));
+        match view {
+            View::Ea(_) => {
+                running.note("note: the EA-lattice is a view of those; --ea shows it again")
+            }
+            View::Aoc(..) => {
+                running.note("note: the AOC-poset is a view of those; --aoc shows it again")
+            }
+            View::Lattice(_) | View::Chosen(..) => {}
         }
         Ok(())
     }

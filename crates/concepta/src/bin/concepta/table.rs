@@ -8,7 +8,7 @@ use console::{Alignment, measure_text_width, pad_str, truncate_str};
 use indicatif::HumanCount;
 
 const INTENT_WIDTH: usize = 44;
-const EXTENT_WIDTH: usize = 38;
+pub const EXTENT_WIDTH: usize = 38;
 
 /// Groups of concepts under headings, all in the same columns.
 #[derive(Default)]
@@ -76,6 +76,11 @@ pub fn share(support: impl Into<u64>, out_of: usize) -> Option<String> {
 
 pub fn attributes(context: &Context, attributes: &[AttributeId]) -> String {
     attribute_names(attributes.iter().map(|&attribute| context.attribute_name(attribute)))
+}
+
+/// The rising attributes that are not among the others.
+pub fn without(attributes: &[AttributeId], others: &[AttributeId]) -> Vec<AttributeId> {
+    attributes.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
 }
 
 /// Every name, however long the line gets.

@@ -5,7 +5,9 @@ use anyhow::Result;
 use crate::input::{self, Reading, Source};
 use crate::options::{Running, Size};
 use crate::publish::Destination;
+use crate::summary::View;
 use crate::timings::Timings;
+use crate::{failure, progress};
 
 /// Build the concept lattice, with its edges, and summarise or save it
 #[derive(clap::Args)]
@@ -22,6 +24,11 @@ pub struct Build {
     #[arg(long)]
     ea: bool,
 
+    /// Show only the concepts that introduce an object or an attribute (the AOC-poset), without
+    /// building the lattice
+    #[arg(long, conflicts_with_all = ["ea", "algorithm"])]
+    aoc: bool,
+
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -37,9 +44,16 @@ Examples:
   concepta build instruments.cxt
   concepta build instruments.cxt -o instruments.concepta
   concepta build instruments.concepta -o lattice.json
+  concepta build instruments.cxt --sort stability --measure lift
+  concepta build games.dat --aoc -o poset.graphml
   concepta build baskets.dat --min-support 2% --json
   concepta build river.concepta --during 2023-03..2023-06 --during 2024-03..2024-06
   zcat games.dat.gz | concepta build - --top 10000";
+
+const WAYS_TO_SHRINK_POSET: &str = "
+  --min-support N|P%  keeps the nodes with at least that many objects
+  --top K             keeps the K best-supported nodes
+  --limit N           sets how many nodes are allowed";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Algorithm {
@@ -63,16 +77,29 @@ impl From<Algorithm> for concepta::Algorithm {
 
 impl Build {
     pub fn run(self) -> Result<()> {
-        let Self { input, algorithm, ea, destination, reading, size, running } = self;
+        let Self { input, algorithm, ea, aoc, destination, reading, size, running } = self;
+        if ea || aoc {
+            destination.refuse_measures(if ea { "--ea" } else { "--aoc" })?;
+        }
         let mut timings = Timings::default();
         let publisher = destination.open(slice::from_ref(&input), &running)?;
         running.show_progress();
 
         let (saved, events) =
             timings.read.add(|| reading.select(&input, &running)?.into_parts())?;
-        let scales = saved.scales().to_owned();
-        let miner = size.builder(&running).algorithm(algorithm.into());
+        let (name, scales) = (input.to_string(), saved.scales().to_owned());
+        let (publisher, miner) = (publisher.events(events), size.builder(&running));
+        if aoc {
+            let saved = size.applied_to(saved);
+            progress::searching(saved.context());
+            let poset = timings.compute.add(|| miner.size(saved.size()).aoc_poset(saved.context()));
+            let explained =
+                |error| failure::too_large(error, "the AOC-poset", WAYS_TO_SHRINK_POSET);
+            let view = View::Aoc(poset.map_err(explained)?, saved.size());
+            return publisher.show(&name, &view, &scales, timings);
+        }
+        let miner = miner.algorithm(algorithm.into());
         let lattice = timings.compute.add(|| size.lattice(saved, &miner))?;
-        publisher.events(events).ea(ea).publish(&input.to_string(), lattice, &scales, timings)
+        publisher.ea(ea).publish(&name, lattice, &scales, timings)
     }
 }

@@ -3,9 +3,10 @@ use std::mem::ManuallyDrop;
 use std::slice;
 
 use anyhow::Result;
-use concepta::io::ConceptFormat;
+use concepta::io::{ConceptFormat, LatticeFormat};
 
 use crate::input::{self, Reading, Source};
+use crate::measuring::Measuring;
 use crate::options::{Running, Size};
 use crate::output::{self, Extents, Force, Target};
 use crate::progress;
@@ -15,7 +16,8 @@ use crate::timings::Timings;
 /// List or count the concepts, without edges, in memory independent of their number
 ///
 /// Each line is a concept's support, a tab, and its attributes; with --json, it is
-/// {"intent": [name], "support": n}. The order is the same on every run.
+/// {"intent": [name], "support": n}. The order is the same on every run. The options under
+/// Measures need the lattice, so with them it is built.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Concepts {
@@ -23,10 +25,10 @@ pub struct Concepts {
     input: Source,
 
     /// Print only the number of concepts
-    #[arg(long, conflicts_with_all = ["output", "extents"])]
+    #[arg(long, conflicts_with_all = ["output", "extents", "measure", "sort"])]
     count: bool,
 
-    /// Write the concepts to FILE.csv, .jsonl, .parquet, .txt or .json
+    /// Write the concepts to FILE.csv, .jsonl, .parquet, .txt, .tex or .json
     #[arg(short, long, value_name = "FILE", value_parser = output::parser(ConceptFormat::EXTENSIONS.into()))]
     output: Option<Target<ConceptFormat>>,
 
@@ -34,6 +36,8 @@ pub struct Concepts {
     extents: Extents,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    measuring: Measuring,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -46,31 +50,42 @@ const EXAMPLES: &str = "\
 Examples:
   concepta concepts instruments.cxt | sort -rn | head
   concepta concepts baskets.dat --min-support 10 --count
+  concepta concepts instruments.cxt --min-delta 2 --sort lift -o best.tex
   concepta concepts baskets.dat --top 100000 --extents -o concepts.parquet";
 
 impl Concepts {
     pub fn run(self) -> Result<()> {
-        let Self { input, count, output, extents, force, reading, size, running } = self;
+        let Self { input, count, output, extents, force, measuring, reading, size, running } = self;
         let mut timings = Timings::default();
         let inputs = slice::from_ref(&input);
         let file = output.map(|target| target.create(inputs, force, &running)).transpose()?;
         running.show_progress();
 
         let saved = size.applied_to(timings.read.add(|| reading.read(&input, &running))?);
+        let miner = size.miner(&running).size(saved.size());
         // The system takes the memory back faster than freeing it would.
-        let saved = ManuallyDrop::new(saved);
-        let (context, shaped) = (saved.context(), saved.shaped());
-        shaped.map(|lattice| size.check(lattice)).transpose()?;
-        let (miner, writer) = (size.miner(&running).size(saved.size()), extents.writer(&running));
-        let write = |format, out: &mut (dyn Write + Send)| match shaped {
-            Some(lattice) => writer.held_concepts(lattice, format, out),
+        let (lattice, rows);
+        let (context, listing) = if measuring.is_given() || saved.shaped().is_some() {
+            let built = timings.compute.add(|| size.lattice(saved, &size.builder(&running)))?;
+            lattice = ManuallyDrop::new(built);
+            let listing = timings.compute.add(|| measuring.select(&lattice, None, &running))?;
+            (lattice.context(), Some(listing))
+        } else {
+            rows = ManuallyDrop::new(saved);
+            (rows.context(), None)
+        };
+        let writer = extents.writer(&running);
+        let write = |format, out: &mut (dyn Write + Send)| match &listing {
+            Some(listing) => writer
+                .diagram(listing, LatticeFormat::Concepts(format), out)
+                .map(|()| listing.concepts().len() as u64),
             None => writer.concepts(&miner, context, format, out),
         };
         progress::searching(context);
 
         if count {
-            let concepts = match shaped {
-                Some(lattice) => lattice.len() as u64,
+            let concepts = match &listing {
+                Some(listing) => listing.concepts().len() as u64,
                 None => timings.compute.add(|| miner.count(context))?,
             };
             progress::hide();

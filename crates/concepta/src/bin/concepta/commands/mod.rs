@@ -6,10 +6,12 @@ mod compare;
 mod concepts;
 mod convert;
 mod expand;
+mod implications;
 mod merge;
 mod prune;
 mod query;
 mod remove;
+mod rules;
 mod set;
 mod snapshots;
 mod transitions;
@@ -19,6 +21,8 @@ pub enum Command {
     Build(build::Build),
     Concepts(concepts::Concepts),
     Query(query::Query),
+    Rules(rules::Rules),
+    Implications(implications::Implications),
     Add(add::Add),
     Remove(remove::Remove),
     Set(set::Set),
@@ -37,6 +41,8 @@ impl Command {
             Self::Build(command) => command.run(),
             Self::Concepts(command) => command.run(),
             Self::Query(command) => command.run(),
+            Self::Rules(command) => command.run(),
+            Self::Implications(command) => command.run(),
             Self::Add(command) => command.run(),
             Self::Remove(command) => command.run(),
             Self::Set(command) => command.run(),
