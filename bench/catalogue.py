@@ -1,5 +1,7 @@
 """The standard inputs. Their known counts let a run without peers check itself."""
 
+from dataclasses import replace
+
 from bench.generators import Shape
 from bench.inputs import Source
 
@@ -64,3 +66,28 @@ EDITS = (
     RETAIL,
 )
 MERGES = (SPECT, CAR, MUSHROOM, RETAIL)
+
+# In place of the concepts, these have the number of implications, and that of the poset's nodes.
+BASES = tuple(
+    replace(source, concepts=implications, edges=None)
+    for source, implications in (
+        (CAR, 578),
+        (SPECT, 2_169),
+        (NURSERY, 1_248),
+        (MUSHROOM, 2_323),
+        (RANDOM[0], 145_327),
+    )
+)
+POSETS = tuple(
+    replace(source, concepts=None, edges=None)
+    for source in (
+        CAR,
+        SPECT,
+        NURSERY,
+        MUSHROOM,
+        *RANDOM,
+        Source("chess", "bench/chess.dat"),
+        RETAIL,
+    )
+)
+RULES = (MUSHROOM, NURSERY, RETAIL)

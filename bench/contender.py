@@ -12,6 +12,7 @@ from bench.process import Finished
 class Answer:
     seconds: float
     concepts: int
+    """Or, for a basis, implications."""
     edges: int | None = None
 
 

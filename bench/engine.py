@@ -4,12 +4,14 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from bench.contender import Answer, Contender, last_json_line
 from bench.inputs import Input
 from bench.process import Finished, set_up
 
 NAME = "concepta"
+DRIVER = "concepta-bench"
 TIMEOUT = 300.0
 # Above every input here, so that the guard against huge lattices refuses none.
 LIMIT = 100_000_000
@@ -18,6 +20,8 @@ _ARGUMENTS = {
     "count": ("concepts", "--count"),
     "lattice": ("build", "--json", "--algorithm", "batch", "--limit", str(LIMIT)),
     "addatom": ("build", "--json", "--algorithm", "addatom", "--limit", str(LIMIT)),
+    "aoc": ("build", "--json", "--aoc"),
+    "basis": ("implications", "--json"),
 }
 _BUILD = ("cargo", "build", "--release", "--message-format=json-render-diagnostics")
 
@@ -39,7 +43,22 @@ def _parse(finished: Finished) -> Answer:
     result = json.loads(finished.stdout)
     if isinstance(result, int):
         return Answer(seconds, result)
+    if "implications" in result:
+        return Answer(seconds, len(result["implications"]))
     return Answer(seconds, int(result["concepts"]), int(result["edges"]))
+
+
+def driver(name: str, *arguments: object, lines: list[dict[str, Any]] | None = None) -> Contender:
+    """A job of the program in `driver/`. Each line that it answers with is added to `lines`."""
+
+    def parse(finished: Finished) -> Answer:
+        line = last_json_line(finished.stdout)
+        if lines is not None:
+            lines.append(line)
+        return Answer(line["seconds"], line["concepts"], line["edges"])
+
+    command = (str(build(DRIVER)), *map(str, arguments))
+    return Contender(name, command, parse, TIMEOUT, is_peer=False)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from bench.contender import Answer, Contender, last_json_line
 from bench.inputs import Input
 from bench.process import Finished
 
-TASKS = ("count", "lattice", "addatom", "merge")
+TASKS = ("count", "lattice", "addatom", "merge", "basis", "aoc")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Peer:
     def contender(self, given: Input, default_timeout: float) -> Contender:
         def parse(finished: Finished) -> Answer:
             line = last_json_line(finished.stdout)
+            if self.task == "basis":
+                return Answer(float(line["seconds"]), int(line["implications"]))
             edges = None if self.task in ("count", "merge") else int(line["edges"])
             concepts = int(line["concepts"]) + self.omitted(given)
             return Answer(float(line["seconds"]), concepts, edges)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import editing, memory, reading, speed, threads, writing
+from bench.jobs import editing, knowledge, memory, reading, speed, threads, writing
 from bench.suite import Suite
 
 JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
@@ -13,6 +13,9 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "threads": threads.run,
     "edits": editing.edits,
     "merge": editing.merge,
+    "basis": knowledge.basis,
+    "aoc": knowledge.aoc,
+    "rules": knowledge.rules,
     "writing": writing.run,
     "reading": reading.run,
     "memory": memory.run,

@@ -4,32 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from bench import catalogue, engine, report
-from bench.contender import Answer, Contender, last_json_line
 from bench.inputs import Input
-from bench.process import Finished
 from bench.suite import Suite
 
-DRIVER = "concepta-bench"
 SHARES = (0.5, 0.25, 0.1, 0.03, 0.01, 0.001)
 FEW = SHARES[-1]
-
-
-def _driver(name: str, *arguments: object, lines: list[dict[str, Any]] | None = None) -> Contender:
-    def parse(finished: Finished) -> Answer:
-        line = last_json_line(finished.stdout)
-        if lines is not None:
-            lines.append(line)
-        return Answer(line["seconds"], line["concepts"], line["edges"])
-
-    command = (str(engine.build(DRIVER)), *map(str, arguments))
-    return Contender(name, command, parse, engine.TIMEOUT, is_peer=False)
 
 
 def edits(suite: Suite) -> Iterator[str]:
     rows = []
     for given in suite.inputs(catalogue.EDITS):
         lines: list[dict[str, Any]] = []
-        results = suite.race(given, [_driver("edits", "edits", given.path, lines=lines)])
+        results = suite.race(given, [engine.driver("edits", "edits", given.path, lines=lines)])
         if not lines:
             continue
         insert, remove, index, touched = (
@@ -53,7 +39,7 @@ def edits(suite: Suite) -> Iterator[str]:
 
 def _split(suite: Suite, given: Input, share: float) -> dict[str, str]:
     jobs = ["merge", "rebuild", *(["merge-indexed"] if share == FEW else [])]
-    contenders = [_driver(job, job, given.path, share) for job in jobs]
+    contenders = [engine.driver(job, job, given.path, share) for job in jobs]
     peers = suite.rivals("merge", given) if share == SHARES[0] else []
     results = suite.race(given, [*contenders, *peers])
     merge, rebuild = results[:2]

@@ -8,7 +8,9 @@ from bench.race import fastest_peer
 from bench.suite import Suite
 
 
-def compare(suite: Suite, title: str, task: str, sources: Iterable[Source]) -> Iterator[str]:
+def compare(
+    suite: Suite, title: str, task: str, sources: Iterable[Source], counted: str = "Concepts"
+) -> Iterator[str]:
     rows, ratios = [], {}
     for given in suite.inputs(sources):
         results = suite.race(
@@ -21,7 +23,7 @@ def compare(suite: Suite, title: str, task: str, sources: Iterable[Source]) -> I
         rows.append(
             {
                 "Input": given.source.name,
-                "Concepts": report.count(results, "concepts"),
+                counted: report.count(results, "concepts"),
                 "Edges": report.count(results, "edges"),
                 **{result.contender.name: report.seconds(result) for result in results},
                 "Ratio": str(lead or ""),

@@ -1,16 +1,24 @@
 """One thread of concepta against two."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bench import catalogue, report
+from bench.inputs import Source
 from bench.suite import Suite
 
 LONG_ENOUGH = 1.0
 
 
 def run(suite: Suite) -> Iterator[str]:
+    tasks = (("count", catalogue.LONG_COUNT), ("lattice", catalogue.LONG_LATTICE))
+    return compare(suite, tasks)
+
+
+def compare(
+    suite: Suite, tasks: Iterable[tuple[str, Iterable[Source]]], counted: str = "Concepts"
+) -> Iterator[str]:
     rows, ratios = [], {}
-    for task, sources in (("count", catalogue.LONG_COUNT), ("lattice", catalogue.LONG_LATTICE)):
+    for task, sources in tasks:
         for given in suite.inputs(sources):
             name = f"{given.source.name}, {task}"
             one, two = results = suite.race(
@@ -25,7 +33,7 @@ def run(suite: Suite) -> Iterator[str]:
             rows.append(
                 {
                     "Input": name,
-                    "Concepts": report.count(results, "concepts"),
+                    counted: report.count(results, "concepts"),
                     "1 thread": report.seconds(one),
                     "2 threads": report.seconds(two),
                     "Ratio": gain,

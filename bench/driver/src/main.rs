@@ -1,9 +1,10 @@
 //! `JOB FILE [SHARE]`: times library calls on a FIMI file, on one thread, and prints a JSON line.
 
 use std::error::Error;
+use std::hint::black_box;
 use std::time::Instant;
 
-use concepta_core::{Changes, Context, Lattice, Miner};
+use concepta_core::{Changes, Context, Lattice, Miner, RuleOrder, Rules};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -52,6 +53,25 @@ fn edits(mut lattice: Lattice, rows: &[Row]) {
     );
 }
 
+/// Builds the lattice, and holds every rule with its figures, and every concept's bounds.
+fn rules(miner: &Miner, context: Context) -> Result<(), Box<dyn Error>> {
+    let (seconds, lattice) = timed(|| miner.lattice(context));
+    let (lattice, all) = (lattice?, Rules::default());
+    let figures = || lattice.rules(&all).map(|rule| (rule, rule.confidence(), rule.lift()));
+    let (rules, count) = timed(|| black_box(figures().collect::<Vec<_>>()).len());
+    let measures = lattice.measures();
+    let stabilities = lattice.concepts().map(|concept| measures.stability_bounds(concept.id()));
+    let (bounds, _) = timed(|| black_box(stabilities.collect::<Vec<_>>()));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    let rank = || miner.ranked_rules(&lattice, &all, RuleOrder::default(), usize::MAX);
+    let (ranked, sorted) = timed(|| pool.install(rank));
+    assert_eq!(sorted?.rules.len(), count);
+    let more =
+        format!(r#", "count": {count}, "rules": {rules}, "bounds": {bounds}, "ranked": {ranked}"#);
+    report(seconds, &lattice, &more);
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [job, file, rest @ ..] = &arguments[..] else {
@@ -60,6 +80,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let text = std::fs::read_to_string(file)?;
     let rows: Vec<Row> = text.lines().map(|line| line.split_whitespace().collect()).collect();
     let miner = Miner::new().threads(1).limit(u64::MAX);
+    if job == "rules" {
+        return rules(&miner, context(&rows));
+    }
     if job == "edits" {
         edits(miner.lattice(context(&rows))?, &rows);
         return Ok(());
