@@ -20,6 +20,18 @@ impl Column {
             Self::Many(words) => bits::contains(words, row as usize),
         }
     }
+
+    /// Those of some rows that are not in the column.
+    fn lacking(&self, rows: &[u64]) -> Vec<u32> {
+        let mut rest = rows.to_vec();
+        match self {
+            Self::Few(own) => {
+                own.iter().for_each(|&row| rest[row as usize / 64] &= !(1 << (row % 64)))
+            }
+            Self::Many(words) => rest.iter_mut().zip(words).for_each(|(rest, word)| *rest &= !word),
+        }
+        bits::ones(&rest).map(|row| row as u32).collect()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +40,8 @@ pub(crate) struct Columns {
     sizes: Vec<u32>,
     /// Each row's [`signature`], which rules most rows out of a list at one glance.
     signatures: Vec<u64>,
+    /// So many rows have as many crosses as the columns have words and listed rows.
+    rows_per_pass: usize,
 }
 
 /// So many words of each column are combined at a time.
@@ -59,7 +73,10 @@ impl Columns {
                 }
             }
         }
-        Self { columns, sizes, signatures }
+        let steps: usize = sizes.iter().map(|&size| 1 + words.min(size as usize)).sum();
+        let crosses: usize = sizes.iter().map(|&size| size as usize).sum();
+        let rows_per_pass = steps / (1 + crosses / slots.max(1));
+        Self { columns, sizes, signatures, rows_per_pass }
     }
 
     /// Each attribute's number of rows.
@@ -108,6 +125,45 @@ impl Columns {
         let mut count = 0;
         self.each_word(attributes, rows, |_, word| count += word.count_ones());
         count
+    }
+
+    /// Whether a pass over all columns is quicker than one over so many rows.
+    pub fn are_quicker_than(&self, rows: u32) -> bool {
+        rows as usize * 4 > self.rows_per_pass
+    }
+
+    /// How many rows each lower cover of an intent lacks: those that lack fewer than `near`, or
+    /// else only the nearest.
+    pub fn near_losses(&self, intent: &[AttributeId], near: u32) -> Vec<u32> {
+        let mut extent = vec![0; self.signatures.len().div_ceil(64)];
+        self.each_word(intent, 0..self.signatures.len(), |first, word| {
+            extent[first / 64] |= word << (first % 64);
+        });
+        let support = bits::count(&extent) as u32;
+        let kept = |column: &Column| match column {
+            Column::Few(rows) => {
+                rows.iter().filter(|&&row| bits::contains(&extent, row as usize)).count() as u32
+            }
+            Column::Many(words) => {
+                words.iter().zip(&extent).map(|(a, b)| (a & b).count_ones()).sum()
+            }
+        };
+        let losses = self.columns.iter().map(|column| (support - kept(column), column));
+        let mut losses: Vec<_> = losses.filter(|&(loss, _)| loss > 0).collect();
+        let nearest = losses.iter().map(|&(loss, _)| loss).min();
+        losses.retain(|&(loss, _)| loss < near);
+        if losses.is_empty() {
+            return Vec::from_iter(nearest);
+        }
+        // An attribute leads to a cover unless it loses all the rows that a nearer cover does.
+        losses.sort_unstable_by_key(|&(loss, _)| loss);
+        let mut covers = Vec::<Vec<u32>>::new();
+        for (_, column) in losses {
+            if covers.iter().all(|lost| lost.iter().any(|&row| column.contains(row))) {
+                covers.push(column.lacking(&extent));
+            }
+        }
+        covers.iter().map(|lost| lost.len() as u32).collect()
     }
 
     /// Gives the rows as words of bits, each with the number of its lowest bit's row.

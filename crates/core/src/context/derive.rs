@@ -136,13 +136,15 @@ impl Context {
         in_listing_order(self.additions(&intent, rows).into_iter().map(cover).collect())
     }
 
-    /// The supports of the lower covers of an intent. Quick when asked often, as it uses the columns.
-    pub(crate) fn cover_supports(&self, intent: &[AttributeId]) -> Vec<u32> {
+    /// How many of a concept's objects its lower covers lack: for the nearest cover, all that lack
+    /// fewer than `near`, and maybe others. Quick when asked often, as it uses the columns.
+    pub(crate) fn cover_losses(&self, intent: &[AttributeId], support: u32, near: u32) -> Vec<u32> {
+        // With no attributes, the columns would count the slots of removed objects too.
+        if !intent.is_empty() && self.columns().are_quicker_than(support) {
+            return self.columns().near_losses(intent, near);
+        }
         let rows = self.extent(intent).into_iter().map(|object| (self.object_intent(object), 1));
-        let mut supports: Vec<_> =
-            self.additions(intent, rows).iter().map(|cover| cover.support).collect();
-        supports.sort_unstable();
-        supports
+        self.additions(intent, rows).iter().map(|cover| support - cover.support).collect()
     }
 
     /// What each lower cover adds to an intent, and its support, given the rows that have the intent.

@@ -10,6 +10,9 @@ const EXACT_STEPS: usize = if cfg!(test) { 400 } else { 20_000_000 };
 /// Bounds that are closer than this count as meeting.
 const ROUNDING: f64 = 1e-12;
 
+/// A cover that lacks this many objects leaves no trace in the bounds.
+const FAR: u32 = 63;
+
 /// A term this many halvings down is lost in a float's rounding.
 const NEGLIGIBLE: u32 = 90;
 
@@ -92,7 +95,8 @@ impl Measures<'_> {
         }
     }
 
-    /// Calls `visit` with the number of objects that each lower cover lacks.
+    /// Calls `visit` with the number of objects that each lower cover lacks. Of those that lack
+    /// [`FAR`] or more, all but the nearest may be left out.
     #[inline]
     fn drops(&self, concept: Concept, mut visit: impl FnMut(u32)) {
         if self.lattice.is_whole() {
@@ -103,9 +107,9 @@ impl Measures<'_> {
         } else {
             let context = self.lattice.context();
             context
-                .cover_supports(&concept.intent())
+                .cover_losses(&concept.intent(), concept.support(), FAR)
                 .into_iter()
-                .for_each(|support| visit(concept.support() - support));
+                .for_each(visit);
         }
     }
 
@@ -122,9 +126,9 @@ impl Measures<'_> {
     pub fn stability_bounds(&self, concept: ConceptId) -> Bounds {
         // A subset fails if it lies in some cover. Lying in one makes it no less likely to lie in
         // another, so the chances of missing each multiply to a lower bound.
-        let (mut counts, mut drops) = ([0u32; 64], 0u64);
+        let (mut counts, mut drops) = ([0u32; FAR as usize + 1], 0u64);
         self.drops(self.lattice.concept(concept), |drop| {
-            let drop = drop.min(63);
+            let drop = drop.min(FAR);
             counts[drop as usize] += 1;
             drops |= 1 << drop;
         });

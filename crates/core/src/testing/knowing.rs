@@ -140,6 +140,15 @@ proptest! {
     }
 
     #[test]
+    fn an_iceberg_has_the_measures_of_the_whole(table in tables::any_shape(), least in 1..4u64) {
+        let [whole, iceberg] = [0, least].map(|least| Miner::new().min_support(least).lattice(table.context()).unwrap());
+        let (all, some) = (whole.measures(), iceberg.measures());
+        for (own, same) in iceberg.listing().into_iter().zip(whole.listing()).step_by(1 + iceberg.len() / 100) {
+            prop_assert_eq!((some.delta(own), some.stability_bounds(own)), (all.delta(same), all.stability_bounds(same)));
+        }
+    }
+
+    #[test]
     fn the_first_rules_are_the_start_of_all(table in tables::small(), count in 0..9usize) {
         let (miner, all) = (Miner::new(), Rules::default());
         let lattice = miner.lattice(table.context()).unwrap();

@@ -20,10 +20,6 @@ impl Table {
         self.0.extend([Default::default(), [title, "", attributes, objects].map(String::from)]);
     }
 
-    pub fn concept(&mut self, context: &Context, intent: &[AttributeId], extent: &[ObjectId]) {
-        self.concept_by(context, intent, (intent, extent));
-    }
-
     /// A concept, with some other attributes shown for its own.
     pub fn concept_by(
         &mut self,
