@@ -219,13 +219,17 @@ fn first_nodes(diagram: &dyn Diagram, count: usize) -> String {
     }
 
     let (mut table, mut intent) = (Table::default(), Vec::new());
-    let width = if measures.is_empty() { table::EXTENT_WIDTH } else { NARROW_EXTENT };
     table.heading("Support", &format!("{}Attributes", figures[0]), "Objects");
     for (place, figures) in figures[1..].iter().enumerate() {
         diagram.intent_at(place, &mut intent);
-        let attributes = format!("{figures}{}", table::attributes(context, &intent));
-        let objects = table::objects(context, &intent, &diagram.extent_at(place), width);
-        table.row(diagram.support_at(place), context.object_count(), [attributes, objects]);
+        let extent = diagram.extent_at(place);
+        if measures.is_empty() {
+            table.concept(context, &intent, &extent);
+        } else {
+            let attributes = format!("{figures}{}", table::attributes(context, &intent));
+            let objects = table::objects(context, &intent, &extent, NARROW_EXTENT);
+            table.row(extent.len() as u64, context.object_count(), [attributes, objects]);
+        }
     }
     match values.iter().flatten().all(|value| value.is_exact()) {
         true => table.to_string(),

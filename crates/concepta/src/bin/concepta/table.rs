@@ -8,7 +8,7 @@ use console::{Alignment, measure_text_width, pad_str, truncate_str};
 use indicatif::HumanCount;
 
 const INTENT_WIDTH: usize = 44;
-pub const EXTENT_WIDTH: usize = 38;
+const EXTENT_WIDTH: usize = 38;
 
 /// Groups of concepts under headings, all in the same columns.
 #[derive(Default)]
@@ -18,6 +18,10 @@ impl Table {
     /// Starts a group, after an empty line. The title stands over the supports.
     pub fn heading(&mut self, title: &str, attributes: &str, objects: &str) {
         self.0.extend([Default::default(), [title, "", attributes, objects].map(String::from)]);
+    }
+
+    pub fn concept(&mut self, context: &Context, intent: &[AttributeId], extent: &[ObjectId]) {
+        self.concept_by(context, intent, (intent, extent));
     }
 
     /// A concept, with some other attributes shown for its own.
