@@ -27,10 +27,10 @@ _BUILD = ("cargo", "build", "--release", "--message-format=json-render-diagnosti
 
 
 @cache
-def build(name: str = NAME) -> Path:
+def build(name: str = NAME, package: str = "") -> Path:
     """Build a binary as it is shipped, whatever compiler flags the environment holds."""
     messages = set_up(
-        [*_BUILD, "--package", name, "--bin", name],
+        [*_BUILD, "--package", package or name, "--bin", name],
         # This variable outranks RUSTFLAGS and every Cargo configuration file.
         {"CARGO_ENCODED_RUSTFLAGS": ""},
     )

@@ -9,6 +9,7 @@ from bench.peers import Peer
 from bench.process import set_up
 
 PYTHON_PACKAGES = ("pyfim==6.28", "fca-algorithms-cpp==0.3.6")
+DUCKDB = "duckdb==2.0.1"
 # Miner, variant and flags. Each is pyfim's fastest on some input; its automatic choice is slower.
 PYFIM_MODES = {
     "eclat": ("eclat", "o", ""),
@@ -17,16 +18,16 @@ PYFIM_MODES = {
 }
 
 
-def _python(work: Path) -> Path:
-    venv = work / "venv"
+def python(venv: Path, packages: tuple[str, ...]) -> Path:
+    """The interpreter of a virtual environment that has these packages."""
     python, stamp = venv / "bin" / "python", venv / "installed"
-    wanted = " ".join(PYTHON_PACKAGES)
+    wanted = " ".join(packages)
     if not stamp.exists() or stamp.read_text() != wanted:
         print(f"installing {wanted}", file=sys.stderr)
         set_up([sys.executable, "-m", "venv", "--clear", venv])
         # A cached wheel could have been compiled without these flags.
         set_up(
-            [python, "-m", "pip", "install", "--no-cache-dir", *PYTHON_PACKAGES],
+            [python, "-m", "pip", "install", "--no-cache-dir", *packages],
             {"CFLAGS": "-O3 -march=native"},
         )
         stamp.write_text(wanted)
@@ -45,12 +46,12 @@ def _fcars(work: Path) -> Path:
 
 
 def install(work: Path) -> list[Peer]:
-    python, env = str(_python(work)), {"PYTHONPATH": str(ROOT)}
+    interpreter, env = str(python(work / "venv", PYTHON_PACKAGES)), {"PYTHONPATH": str(ROOT)}
     pyfim = [
         Peer(
             f"pyfim {name}",
             "count",
-            [python, "-m", "bench.adapters.pyfim", *mode],
+            [interpreter, "-m", "bench.adapters.pyfim", *mode],
             icebergs=True,
             omits_top=True,
             omits_empty_bottom=True,
@@ -61,11 +62,13 @@ def install(work: Path) -> list[Peer]:
     return [
         *pyfim,
         Peer("fcars", "count", [str(_fcars(work))], env={"RAYON_NUM_THREADS": "1"}),
-        Peer("fca-algorithms", "addatom", [python, "-m", "bench.adapters.add_intent"], env=env),
+        Peer(
+            "fca-algorithms", "addatom", [interpreter, "-m", "bench.adapters.add_intent"], env=env
+        ),
         Peer(
             "fca-algorithms",
             "merge",
-            [python, "-m", "bench.adapters.merge_concepts"],
+            [interpreter, "-m", "bench.adapters.merge_concepts"],
             max_objects=2000,
             timeout=60,
             env=env,

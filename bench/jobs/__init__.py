@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import editing, knowledge, memory, reading, speed, threads, writing
+from bench.jobs import editing, history, knowledge, memory, reading, speed, threads, writing
 from bench.suite import Suite
 
 JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
@@ -18,6 +18,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "rules": knowledge.rules,
     "writing": writing.run,
     "reading": reading.run,
+    "history": history.run,
     "memory": memory.run,
 }
 DEFAULT = ("count", "lattice", "addatom")
