@@ -4,6 +4,8 @@
 //! writer holds grows with the stream. Its size does not depend on that of snapshots, which are
 //! only cuts in it.
 
+use std::hint::select_unpredictable;
+
 use super::codec::{Decoder, Encoder};
 use super::degrees::Degrees;
 use super::dictionary::{Index, Sequences};
@@ -163,7 +165,7 @@ fn encode_numbers(numbers: &[u32], out: &mut Encoder) {
     let code = |&number: &u32| {
         let is_fresh = number == fresh;
         fresh += u32::from(is_fresh);
-        if is_fresh { 0 } else { number + 1 }
+        select_unpredictable(is_fresh, 0, number + 1)
     };
     out.column(&numbers.iter().map(code).collect::<Vec<_>>());
 }
@@ -171,8 +173,10 @@ fn encode_numbers(numbers: &[u32], out: &mut Encoder) {
 fn decode_numbers(input: &mut Decoder, count: usize, distinct: usize) -> Result<Vec<u32>> {
     let (mut numbers, mut seen) = (input.column::<u32>(count)?, 0);
     for number in &mut numbers {
-        seen += u32::from(*number == 0);
-        *number = if *number == 0 { seen } else { *number } - 1;
+        // First uses come at random, so a branch would often be guessed wrongly.
+        let is_fresh = *number == 0;
+        seen += u32::from(is_fresh);
+        *number = select_unpredictable(is_fresh, seen, *number) - 1;
     }
     let greatest = numbers.iter().fold(0, |greatest, &number| number.max(greatest));
     ensure(count == 0 || (greatest as usize) < distinct).map(|()| numbers)

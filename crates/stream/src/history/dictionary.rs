@@ -1,6 +1,7 @@
 //! Numbered sequences in one allocation.
 
 use std::hash::{BuildHasher, Hash};
+use std::hint::black_box;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -98,6 +99,34 @@ impl<T: Copy + Eq + Hash> Dictionary<T> {
     #[inline]
     pub fn add(&mut self, sequence: &[T]) -> u32 {
         self.index.add(&mut self.sequences, sequence)
+    }
+
+    /// The numbers of many sequences, as [`Self::add`] gives them.
+    ///
+    /// A look-up in a large dictionary is a chain of cache misses. Taking each link for a batch of
+    /// sequences in one short loop lets the processor wait for them all at once.
+    pub fn add_all(&mut self, sequences: &Sequences<T>) -> Vec<u32> {
+        const BATCH: usize = 256;
+        let (mut numbers, mut hashes) = (Vec::with_capacity(sequences.len()), Vec::new());
+        for first in (0..sequences.len()).step_by(BATCH) {
+            let batch =
+                (first..sequences.len().min(first + BATCH)).map(|at| sequences.get(at as u32));
+            let Self { sequences: held, index: Index { table, hasher } } = &*self;
+            hashes.clear();
+            hashes.extend(batch.clone().map(|sequence| hasher.hash_one(sequence) as u32));
+            numbers.extend(hashes.iter().map(|&hash| {
+                table.find(spread(hash), |&(_, held)| held == hash).map_or(0, |&(number, _)| number)
+            }));
+            for &guess in &numbers[first..] {
+                black_box(held.items.get(held.bounds[guess as usize]).copied());
+            }
+            for (guess, sequence) in numbers[first..].iter_mut().zip(batch) {
+                if self.sequences.len() == 0 || self.sequences.get(*guess) != sequence {
+                    *guess = self.add(sequence);
+                }
+            }
+        }
+        numbers
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 //! its period, which the labels tell. So memory follows the keys and the disorder, not the objects.
 
 use std::collections::hash_map::Entry;
+use std::hint::black_box;
 use std::ops::RangeInclusive;
 
 use concepta_core::AttributeId;
@@ -17,6 +18,9 @@ use super::period::{Periods, of_length};
 use super::rows::{Rows, ones, unite};
 use super::{History, Ranges};
 use crate::{Model, Time};
+
+/// The slots of so many events are read ahead in one short loop, so that their cache misses overlap.
+const BATCH: usize = 256;
 
 /// An object of some ranges, as the model makes it from their events.
 #[derive(Clone, Copy, Debug)]
@@ -62,8 +66,10 @@ trait Blend: Default {
 /// The pairs model. The first 64 attributes, which are often all, unite as one word.
 #[derive(Default)]
 struct Union {
-    /// For each row of the block, its word and the number of attributes in that.
-    words: Vec<(u64, u32)>,
+    /// For each row of the block, its word.
+    words: Vec<u64>,
+    /// Whether any row of the block has more.
+    has_others: bool,
     row: Vec<AttributeId>,
 }
 
@@ -81,9 +87,10 @@ impl Blend for Union {
     fn enter(&mut self, rows: &Rows) {
         let word = |row: &[AttributeId]| {
             let low = row.iter().take_while(|attribute| attribute.index() < 64);
-            low.fold((0, 0), |(word, count), attribute| (word | 1 << attribute.index(), count + 1))
+            low.fold(0, |word, attribute| word | 1 << attribute.index())
         };
         self.words = rows.iter().map(word).collect();
+        self.has_others = rows.items().iter().any(|attribute| attribute.index() >= 64);
     }
 
     fn start(&self, rows: &Rows, row: u32, time: Time) -> United {
@@ -94,9 +101,11 @@ impl Blend for Union {
 
     #[inline]
     fn add(&self, state: &mut United, rows: &Rows, row: u32, time: Time) {
-        let (word, count) = self.words[row as usize];
+        let word = self.words[row as usize];
         state.word |= word;
-        unite(&mut state.others, &rows.get(row)[count as usize..]);
+        if self.has_others {
+            unite(&mut state.others, &rows.get(row)[word.count_ones() as usize..]);
+        }
         (state.first, state.last) = (state.first.min(time), state.last.max(time));
     }
 
@@ -120,7 +129,7 @@ impl Blend for Latest {
     const SPANS_STREAMS: bool = false;
 
     fn enter(&mut self, rows: &Rows) {
-        self.numbers = rows.iter().map(|row| self.rows.add(row)).collect();
+        self.numbers = self.rows.add_all(rows);
     }
 
     #[inline]
@@ -173,18 +182,24 @@ impl<B: Blend, P: Fn(Time) -> RangeInclusive<Time>, V: FnMut(Object)> Fold<B, P,
     /// Takes in some events of a block. No later block has a time before `horizon`.
     fn take(&mut self, block: &Block, picked: &[u32], mut horizon: Time) -> Result<()> {
         self.blend.enter(&block.rows);
-        let keys: Vec<_> = block.keys.iter().map(|key| self.keys.add(key)).collect();
+        let keys = self.keys.add_all(&block.keys);
         self.latest.resize_with(self.keys.sequences.len(), || None);
         let mut horizons = vec![horizon; picked.len()];
         for (&index, least) in picked.iter().zip(&mut horizons).rev() {
             *least = horizon;
             horizon = horizon.min(block.outline.time(index as usize));
         }
-        for (&index, &horizon) in picked.iter().zip(&horizons) {
-            let index = index as usize;
-            let (key, time) = (keys[block.key_of[index] as usize], block.outline.time(index));
-            self.add(key, &block.rows, block.row_of[index], time, horizon)?;
-            self.order += 1;
+        let key = |index: u32| keys[block.key_of[index as usize] as usize];
+        for (picked, horizons) in picked.chunks(BATCH).zip(horizons.chunks(BATCH)) {
+            for &index in picked {
+                black_box(self.latest[key(index) as usize].as_ref().map(|slot| slot.end));
+            }
+            for (&index, &horizon) in picked.iter().zip(horizons) {
+                let (row, time) =
+                    (block.row_of[index as usize], block.outline.time(index as usize));
+                self.add(key(index), &block.rows, row, time, horizon)?;
+                self.order += 1;
+            }
         }
         if let Some(&horizon) = horizons.last().filter(|_| self.waiting.len() > 2 * self.swept) {
             let done: Vec<_> = self.waiting.extract_if(|_, slot| slot.end < horizon).collect();

@@ -75,9 +75,10 @@ impl Ranges {
     pub(super) fn pick(&self, outline: &Outline, overlap: Overlap) -> Vec<u32> {
         let mut picked: Vec<_> = (0..outline.len as u32).collect();
         if overlap != Overlap::All {
-            picked.retain(|&index| {
-                self.contains(outline.position(index as usize), outline.time(index as usize))
-            });
+            let span = outline.span(0..outline.len);
+            let positions = (span.start as i64, span.end as i64 - 1);
+            self.positions.keep(&mut picked, positions, |index| outline.position(index) as i64);
+            self.times.keep(&mut picked, (span.earliest, span.newest), |index| outline.time(index));
         }
         picked
     }
@@ -105,6 +106,23 @@ impl Intervals {
                 kept.1 = if touch { kept.1.max(next.1) } else { kept.1 };
                 touch
             });
+        }
+    }
+
+    /// Keeps the indexes whose values it contains. All of those lie from `least` to `greatest`.
+    fn keep(
+        &self,
+        indexes: &mut Vec<u32>,
+        (least, greatest): (i64, i64),
+        value: impl Fn(usize) -> i64,
+    ) {
+        let Some(all) = &self.0 else { return };
+        let near = &all[all.partition_point(|&(_, last)| last < least)..];
+        match near[..near.partition_point(|&(first, _)| first <= greatest)] {
+            [(first, last)] => {
+                indexes.retain(|&index| (first..=last).contains(&value(index as usize)))
+            }
+            _ => indexes.retain(|&index| self.contains(value(index as usize))),
         }
     }
 
