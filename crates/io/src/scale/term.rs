@@ -18,7 +18,7 @@ pub struct Term {
 }
 
 const FORMS: &str = "peaks, as in fuzzy:cold=32,mild=59,hot=86, or the corners of triangles and \
-    trapezoids, as in fuzzy:mild=41/59/77,hot=68/86/inf/inf";
+    trapezoids, as in fuzzy:mild=41/59/77,hot=68/86/inf";
 
 impl Term {
     /// How far it holds of a number, to twelve decimal places, so that a number whose degree is the

@@ -23,11 +23,53 @@ impl<'a> Edges<'a> {
         Self { timeline, reach, kept: all.at_least(min_tes.unwrap_or(0.0)), unfiltered }
     }
 
-    /// The figures of an edge: its count, TES, weight, and share of what leaves its concept.
-    fn figures(&self, edge: &Edge) -> [String; 4] {
-        let Edge { count, support, weight, .. } = *edge;
-        let onward = words::share(count, self.kept.tally(edge).leaving);
-        [HumanCount(count).to_string(), words::percent(support), words::weight(weight), onward]
+    /// A table of the first edges. A change has a second line, so that long intents stay readable.
+    fn table(&self, edges: &[&Edge], title: &str, shown: usize) -> String {
+        let (timeline, mut rows) = (self.timeline, Vec::new());
+        for &edge @ &Edge { from, to, count, weight, support } in edges.iter().take(shown) {
+            rows.push([
+                HumanCount(count).to_string(),
+                words::percent(support),
+                words::weight(weight),
+                words::share(count, self.kept.tally(edge).leaving),
+                words::intent(timeline, timeline.intent(from)),
+            ]);
+            rows.extend((from != to).then(|| words::change_row(timeline, from, to)));
+        }
+        let head = if self.reach == Reach::Step { "Steps" } else { "Pairs" };
+        words::grid(([head, "TES", "Weight", "Share", title], 4), rows.into_iter(), usize::MAX)
+            + &words::more(edges.len(), shown)
+    }
+
+    /// The changes, and the stays.
+    fn by_sort(&self) -> (Vec<&Edge>, Vec<&Edge>) {
+        self.kept.edges.iter().partition(|edge| edge.from != edge.to)
+    }
+
+    /// How many edges there are, and how much of the steps the changes and the stays have.
+    pub fn summary(&self) -> String {
+        let Self { timeline, kept: Transitions { total, edges, .. }, .. } = self;
+        let part = |edges: &[&Edge]| words::share(edges.iter().map(|it| it.count).sum(), *total);
+        let whole = match self.reach {
+            Reach::Step => "the steps".into(),
+            reach => counted(*total, "pair") + " " + &words::reach(timeline, reach, ""),
+        };
+        let passing = self.unfiltered.map(|all| format!(" of {} pass", HumanCount(all as u64)));
+        let (changes, stays) = self.by_sort();
+        format!(
+            "{}{}; {} with {} of {whole}, and {} with {}",
+            HumanCount(edges.len() as u64),
+            passing.unwrap_or_default(),
+            counted(changes.len() as u64, "change"),
+            part(&changes),
+            counted(stays.len() as u64, "stay"),
+            part(&stays),
+        )
+    }
+
+    /// The commonest changes.
+    pub fn changes(&self, shown: usize) -> String {
+        self.table(&self.by_sort().0, "Change from", shown)
     }
 }
 
@@ -57,42 +99,14 @@ impl Report for Edges<'_> {
             let within = words::reach(timeline, self.reach, "");
             return format!("No entity has two objects {within}").trim_end().to_owned() + ".\n";
         }
-        let (stays, changes): (Vec<&Edge>, Vec<_>) = edges.iter().partition(|it| it.from == it.to);
-        let part = |edges: &[&Edge]| words::share(edges.iter().map(|it| it.count).sum(), *total);
-        let (head, whole) = match self.reach {
-            Reach::Step => ("Steps", "the steps".into()),
-            reach => ("Pairs", counted(*total, "pair") + " " + &words::reach(timeline, reach, "")),
-        };
-        let passing = self.unfiltered.map(|all| format!(" of {} pass", HumanCount(all as u64)));
-        let summary = format!(
-            "Temporal edges: {}{}; {} with {} of {whole}, and {} with {}\n",
-            HumanCount(edges.len() as u64),
-            passing.unwrap_or_default(),
-            counted(changes.len() as u64, "change"),
-            part(&changes),
-            counted(stays.len() as u64, "stay"),
-            part(&stays),
-        );
-        let from = |edge: &Edge| words::intent(timeline, timeline.intent(edge.from));
-        let change = |edge: &&Edge| {
-            let [count, support, weight, onward] = self.figures(edge);
-            [
-                count,
-                support,
-                weight,
-                onward,
-                from(edge),
-                words::change(timeline, edge.from, edge.to),
-            ]
-        };
-        let stay = |edge: &&Edge| {
-            let [count, support, weight, onward] = self.figures(edge);
-            [count, support, weight, onward, from(edge)]
-        };
-        let change_heads = [head, "TES", "Weight", "Share", "From", "Change"];
-        let stay_heads = [head, "TES", "Weight", "Share", "Stay in"];
-        summary
-            + &words::grid((change_heads, 4), changes.iter().map(change), show.unwrap_or(SHOWN))
-            + &words::grid((stay_heads, 4), stays.iter().map(stay), show.unwrap_or(SHOWN))
+        let shown = show.unwrap_or(SHOWN);
+        let mut text = format!("Temporal edges: {}\n", self.summary());
+        if shown > 0 {
+            text += &(self.changes(shown) + &self.table(&self.by_sort().1, "Stay in", shown));
+        }
+        if edges.len() > 10 * SHOWN && edges.len() as u64 > total / 2 {
+            text += "\nFew edges repeat. Fewer --columns, or --top 50, give broader concepts.\n";
+        }
+        text
     }
 }

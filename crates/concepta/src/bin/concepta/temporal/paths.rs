@@ -40,10 +40,9 @@ impl Report for Paths<'_> {
             let [count, entities] = [count, entities].map(|&it| HumanCount(it).to_string());
             let start = words::intent(timeline, timeline.intent(states[0]));
             rows.push([count, entities, words::duration(timeline, *duration), start]);
-            for step in states.windows(2) {
-                let change = format!("  then {}", words::change(timeline, step[0], step[1]));
-                rows.push([String::new(), String::new(), String::new(), change]);
-            }
+            rows.extend(
+                states.windows(2).map(|step| words::change_row(timeline, step[0], step[1])),
+            );
         }
         let length = counted(self.steps as u64, if self.folded { "change" } else { "step" });
         let taken = counted(paths.iter().map(|path| path.count).sum(), "time");

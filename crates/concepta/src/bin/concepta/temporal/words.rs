@@ -19,8 +19,15 @@ pub fn json_intent(timeline: &Timeline, attributes: &[AttributeId]) -> String {
     json::names(attributes.iter().map(|&id| timeline.vocabulary().attribute_name(id)))
 }
 
+/// A row with a step's change in its last column, to stand under the concept that it leaves.
+pub fn change_row<const N: usize>(timeline: &Timeline, from: State, to: State) -> [String; N] {
+    let mut row = [const { String::new() }; N];
+    row[N - 1] = format!("  then {}", change(timeline, from, to));
+    row
+}
+
 /// What a step loses and gains.
-pub fn change(timeline: &Timeline, from: State, to: State) -> String {
+fn change(timeline: &Timeline, from: State, to: State) -> String {
     let only = |this, other| {
         let mut attributes = timeline.intent(this).to_vec();
         attributes.retain(|id| !timeline.intent(other).contains(id));
