@@ -2,7 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import editing, history, knowledge, memory, reading, speed, threads, writing
+from bench.jobs import (
+    editing,
+    history,
+    knowledge,
+    memory,
+    reading,
+    speed,
+    threads,
+    transitions,
+    writing,
+)
 from bench.suite import Suite
 
 JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
@@ -19,6 +29,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "writing": writing.run,
     "reading": reading.run,
     "history": history.run,
+    "transitions": transitions.run,
     "memory": memory.run,
 }
 DEFAULT = ("count", "lattice", "addatom")
