@@ -114,6 +114,12 @@ impl<T: Copy + Default> Lists<T> {
         self.spans.iter().map(|span| &self.items[span.range()])
     }
 
+    /// Makes room for this many more lists, and items in all.
+    pub fn reserve(&mut self, lists: usize, items: usize) {
+        self.spans.reserve(lists);
+        self.items.reserve(items);
+    }
+
     /// Adds empty lists until there are `count`.
     #[inline]
     pub fn grow(&mut self, count: usize) {

@@ -87,6 +87,22 @@ impl Context {
         self.objects.add(name, row)
     }
 
+    /// Adds objects as [`Context::add_object`] does, but faster if there are a few dozen or more.
+    pub fn add_objects(&mut self, objects: &[(&str, &[AttributeId])]) {
+        const BATCH: usize = 256;
+        self.columns.take();
+        for objects in objects.chunks(BATCH) {
+            let rows: Vec<_> = objects.iter().map(|(_, row)| self.normalised(row)).collect();
+            let rows = self.rows.add_each(&rows.iter().map(|row| &**row).collect::<Vec<_>>());
+            objects.iter().zip(rows).for_each(|((name, _), row)| _ = self.objects.add(name, row));
+        }
+    }
+
+    /// Makes room for this many more objects, whose names take this many bytes in all.
+    pub fn reserve_objects(&mut self, count: usize, name_bytes: usize) {
+        self.objects.reserve(count, name_bytes);
+    }
+
     /// Adds an object with the identity that it had when it was saved.
     pub fn restore_object(
         &mut self,

@@ -146,6 +146,13 @@ impl Objects {
         origin.advanced(object.0 - first)
     }
 
+    pub fn reserve(&mut self, count: usize, name_bytes: usize) {
+        self.rows.reserve(count);
+        if name_bytes > 0 {
+            self.names.reserve(count, name_bytes);
+        }
+    }
+
     pub fn add(&mut self, name: &str, row: u32) -> ObjectId {
         let origin = self.next.0;
         self.add_from(origin, name, row)

@@ -60,6 +60,33 @@ impl<T: Copy + Default + Eq + Hash> Pool<T> {
         id
     }
 
+    /// Adds each value in turn, and gives their ids.
+    ///
+    /// Each step is taken for all before the next, so that their waits for memory overlap.
+    pub fn add_each(&mut self, values: &[&[T]]) -> Vec<u32> {
+        let hashes: Vec<_> = values.iter().map(|value| self.hash(value)).collect();
+        let likely = |&hash: &u32| self.index.find(spread(hash), |&(_, held)| held == hash);
+        let likely: Vec<_> = hashes.iter().map(|hash| likely(hash).map(|&(id, _)| id)).collect();
+        let held: Vec<_> = likely.iter().map(|id| id.map(|id| (id, self.get(id)))).collect();
+        // Comparing without an early exit leaves no branch that hangs on the memory being waited for.
+        let differs = |a: &[T], b: &[T]| {
+            a.iter().zip(b).fold(a.len() != b.len(), |any, (a, b)| any | (a != b))
+        };
+        let known = held
+            .iter()
+            .zip(values)
+            .map(|(held, value)| held.filter(|held| !differs(held.1, value)));
+        let known: Vec<_> = known.map(|held| held.map(|(id, _)| id)).collect();
+        let add = |(id, value): (Option<u32>, &&[T])| match id {
+            Some(id) => {
+                self.uses[id as usize] += 1;
+                id
+            }
+            None => self.add(value),
+        };
+        known.into_iter().zip(values).map(add).collect()
+    }
+
     /// Ends one use of a value, and frees its slot if that was the last.
     pub fn release(&mut self, id: u32) {
         self.uses[id as usize] -= 1;

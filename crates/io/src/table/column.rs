@@ -6,6 +6,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::gather::{BLOCK_ROWS, LineNumbers};
+use super::sample::Sample;
 use super::spool::Cells;
 use super::{Cell, Options, header};
 use crate::scale::dictionary::Dictionary;
@@ -13,10 +14,6 @@ use crate::scale::profile::{Evidence, FEW_NUMBERS, Profile, Word};
 use crate::scale::{Notation, Scale, cell, is_id, number};
 
 const MOST_CODES: usize = u16::MAX as usize - BLOCK_ROWS;
-
-/// The most numbers that quantiles are taken from. With half as many, a quartile is off by a
-/// quarter of a percent of the rows, as a standard deviation.
-const SAMPLE: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Keep {
@@ -60,6 +57,7 @@ pub(super) struct Column {
     sample: Sample,
     /// Of the cells that are kept as text, to count the distinct ones.
     hashes: Vec<u64>,
+    text_bytes: usize,
 }
 
 impl Column {
@@ -88,6 +86,7 @@ impl Column {
             stray: None,
             sample: Sample::default(),
             hashes: Vec::new(),
+            text_bytes: 0,
         }
     }
 
@@ -141,6 +140,7 @@ impl Column {
 
     fn add_text(&mut self, cell: &[u8]) {
         self.cells.push_text(cell);
+        self.text_bytes += cell.len();
         let text = cell.trim_ascii();
         let is_missing = || self.missing.iter().any(|word| word.as_bytes() == text);
         if self.scale.is_none() && !text.is_empty() && !is_missing() {
@@ -153,6 +153,13 @@ impl Column {
         self.cells.codes.iter().for_each(|&code| self.counts[usize::from(code)] += 1);
         self.sample.add(&self.cells.numbers);
         self.cells.clear();
+    }
+
+    /// The bytes of all the cells whose text is kept.
+    pub fn text_bytes(&self) -> usize {
+        let coded = self.values.iter().zip(&self.counts);
+        self.text_bytes
+            + coded.map(|(value, &count)| value.bytes.len() * count as usize).sum::<usize>()
     }
 
     pub fn is_coded(&self) -> bool {
@@ -265,35 +272,5 @@ impl Column {
         profile.distinct = hashes.chunk_by(|a, b| a == b).count() as u64;
         self.profile = profile;
         self.codes = Dictionary::default();
-    }
-}
-
-/// One in `2^level` of some numbers, chosen by a hash of their place, so the same on every run.
-#[derive(Default)]
-struct Sample {
-    /// Each number with its hash.
-    kept: Vec<(f64, u32)>,
-    level: u32,
-    count: u64,
-}
-
-impl Sample {
-    fn add(&mut self, numbers: &[f64]) {
-        for &number in numbers.iter().filter(|number| !number.is_nan()) {
-            self.count += 1;
-            // Steps of the golden ratio are spread evenly, also over every k-th place.
-            let hash = (self.count.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
-            if hash.leading_zeros() >= self.level {
-                self.kept.push((number, hash));
-            }
-        }
-        while self.kept.len() > SAMPLE {
-            self.level += 1;
-            self.kept.retain(|(_, hash)| hash.leading_zeros() >= self.level);
-        }
-    }
-
-    fn weighted(self) -> impl Iterator<Item = (f64, u64)> {
-        self.kept.into_iter().map(move |(number, _)| (number, 1 << self.level))
     }
 }

@@ -1,9 +1,10 @@
 //! From a table and fixed scales to a context.
 
-use concepta_core::{AttributeId, Context, FuzzySet, Graded, sort_partial};
-use indexmap::IndexMap;
+use concepta_core::{AttributeId, Context, Graded, sort_partial};
 use jiff::Timestamp;
 
+use super::block::{Block, none};
+use super::keyed::Keyed;
 use super::spool::Cells;
 use super::{Column, Table, header};
 use crate::read::Fault;
@@ -26,8 +27,15 @@ pub struct ScaledRow<'a> {
     pub vocabulary: &'a Context,
 }
 
-/// A row's attributes, and the partial ones among them.
-type Row<'a> = (&'a [AttributeId], &'a [Graded]);
+/// The rows of one block, scaled.
+struct Batch<'a> {
+    /// The name and attributes of each.
+    objects: &'a [(&'a str, &'a [AttributeId])],
+    /// Empty if no column has times.
+    times: &'a [Timestamp],
+    /// Empty if no scale is fuzzy.
+    partial: &'a [Vec<Graded>],
+}
 
 impl Table {
     /// Applies the scales that were [learned](crate::scale::learn) from it, alone or with others.
@@ -50,8 +58,12 @@ impl Table {
         scales: &Scales,
         mut visit: impl FnMut(ScaledRow),
     ) -> Result<(), ReadError> {
-        let replayed = self.replay(scales, |vocabulary, key, time, (attributes, partial)| {
-            visit(ScaledRow { key, time, attributes, partial, vocabulary });
+        let replayed = self.replay(scales, |vocabulary, batch| {
+            for (row, &(key, attributes)) in batch.objects.iter().enumerate() {
+                let time = batch.times.get(row).copied();
+                let partial = batch.partial.get(row).map_or(&[][..], Vec::as_slice);
+                visit(ScaledRow { key, time, attributes, partial, vocabulary });
+            }
         });
         replayed.map(drop).map_err(|fault| fault.named(&self.name))
     }
@@ -61,13 +73,17 @@ impl Table {
         let mut keyed = Keyed::default();
         let is_fuzzy = scales.is_fuzzy();
         let (mut context, order) =
-            self.replay(scales, |context, name, _, (row, partial)| match (is_keyed, is_fuzzy) {
-                (true, false) => keyed.add(name, row),
-                (true, true) => keyed.add_graded(name, row, partial),
-                (false, false) => _ = context.add_object(name, row),
-                (false, true) => {
-                    let object = context.add_object(name, row);
-                    context.set_degrees(object, partial.iter().copied());
+            self.replay(scales, |context, Batch { objects, partial, .. }| {
+                let graded = objects.iter().zip(partial);
+                match (is_keyed, is_fuzzy) {
+                    (true, false) => objects.iter().for_each(|(name, row)| keyed.add(name, row)),
+                    (true, true) => graded
+                        .for_each(|((name, row), partial)| keyed.add_graded(name, row, partial)),
+                    (false, false) => context.add_objects(objects),
+                    (false, true) => graded.for_each(|((name, row), partial)| {
+                        let object = context.add_object(name, row);
+                        context.set_degrees(object, partial.iter().copied());
+                    }),
                 }
             })?;
         keyed.add_to(&mut context);
@@ -75,12 +91,12 @@ impl Table {
         Ok(in_order(context, order.into_iter()))
     }
 
-    /// Gives each row's name, time and attributes to `take`, with the context that has those.
+    /// Gives the rows of each block to `take`, with the context that has their attributes.
     /// Returns the context, and the order that its attributes should have.
     fn replay(
         &mut self,
         scales: &Scales,
-        mut take: impl FnMut(&mut Context, &str, Option<Timestamp>, Row),
+        mut take: impl FnMut(&mut Context, Batch),
     ) -> Result<(Context, Vec<AttributeId>), Fault> {
         let Self { columns, lines, spool, .. } = self;
         let at = |(cause, row): (Cause, u64)| cause.at(lines.of(row));
@@ -103,8 +119,12 @@ impl Table {
         let times = with_scale(columns, scales, &Scale::Clock)?;
         let clock = scales.clock().order(times.and_then(|index| columns[index].notation.dates));
         let names = key.or(with_scale(columns, scales, &Scale::Names)?);
+        if key.is_none() {
+            let name_bytes = names.map_or(0, |index| columns[index].text_bytes());
+            context.reserve_objects(self.rows as usize, name_bytes);
+        }
 
-        let (mut rows, mut done) = (Rows::default(), 0);
+        let (mut rows, mut done) = (Block::default(), 0);
         let (mut graded, is_fuzzy) = (Vec::<Vec<Graded>>::new(), scales.is_fuzzy());
         spool.replay(columns.len(), |count, block| {
             rows.reset(count, scaled.len());
@@ -118,7 +138,8 @@ impl Table {
             if context.attribute_count() > limits::ATTRIBUTES {
                 return Err(Fault::from(Cause::MANY_ATTRIBUTES));
             }
-            for row in 0..count {
+            let (mut objects, mut instants) = (Vec::with_capacity(count), Vec::new());
+            for (row, attributes) in rows.finished().enumerate() {
                 let fault = |cause| at((cause, done + row as u64));
                 let cell = names.map_or(&[][..], |index| text(&columns[index], &block[index], row));
                 let name = if cell.is_empty() { "" } else { header::name(cell).map_err(fault)? };
@@ -132,12 +153,11 @@ impl Table {
                     let unreadable = |why| CellFault::Time(why).of(&columns[index].name, cell);
                     clock.parse(cell).map_err(|why| fault(unreadable(why).into()))
                 });
-                let partial = graded.get_mut(row).map_or(&[][..], |partial| {
-                    sort_partial(partial);
-                    partial
-                });
-                take(&mut context, name, time.transpose()?, (rows.get(row), partial));
+                instants.extend(time.transpose()?);
+                objects.push((name, attributes));
             }
+            graded.iter_mut().for_each(sort_partial);
+            take(&mut context, Batch { objects: &objects, times: &instants, partial: &graded });
             done += count as u64;
             Ok(())
         })?;
@@ -234,7 +254,7 @@ impl Scaled {
         &mut self,
         cells: &Cells,
         place: usize,
-        (rows, graded): (&mut Rows, &mut [Vec<Graded>]),
+        (rows, graded): (&mut Block, &mut [Vec<Graded>]),
         context: &mut Context,
     ) -> Result<(), (Cause, u64)> {
         let Self { rule, coded, single, partial, labels } = self;
@@ -272,107 +292,5 @@ impl Scaled {
             }
         }
         Ok(())
-    }
-}
-
-/// Stands for the attribute of a cell that has none.
-fn none() -> AttributeId {
-    AttributeId::new(u32::MAX as usize)
-}
-
-/// The attributes of a block's rows, filled in a column at a time.
-#[derive(Default)]
-struct Rows {
-    count: usize,
-    width: usize,
-    /// For each row, one attribute or [`none`] for each column.
-    grid: Vec<AttributeId>,
-    /// For each row, those of the columns that can give several.
-    more: Vec<Vec<AttributeId>>,
-}
-
-impl Rows {
-    fn reset(&mut self, count: usize, width: usize) {
-        (self.count, self.width) = (count, width);
-        self.grid.clear();
-        self.grid.resize(count * width, none());
-        self.more.iter_mut().for_each(Vec::clear);
-        self.more.resize_with(count.max(self.more.len()), Vec::new);
-    }
-
-    #[inline]
-    fn set_column(&mut self, place: usize, ids: impl Iterator<Item = AttributeId>) {
-        self.grid.chunks_exact_mut(self.width).zip(ids).for_each(|(row, id)| row[place] = id);
-    }
-
-    fn add(&mut self, row: usize, ids: &[AttributeId]) {
-        self.more[row].extend(ids);
-    }
-
-    /// A row's attributes. It can be asked for once.
-    #[inline]
-    fn get(&mut self, row: usize) -> &[AttributeId] {
-        let cells = &mut self.grid[row * self.width..][..self.width];
-        let mut kept = cells.len();
-        if cells.iter().fold(false, |any, &id| any | (id == none())) {
-            kept = 0;
-            for at in 0..cells.len() {
-                let id = cells[at];
-                cells[kept] = id;
-                kept += usize::from(id != none());
-            }
-        }
-        match &mut self.more[row] {
-            more if more.is_empty() => &cells[..kept],
-            more => {
-                more.extend(&cells[..kept]);
-                more.sort_unstable();
-                more.dedup();
-                more
-            }
-        }
-    }
-}
-
-/// The objects of the pairs model: each name has the union of the attributes that came with it.
-#[derive(Default)]
-pub(super) struct Keyed {
-    rows: IndexMap<Box<str>, Vec<AttributeId>, foldhash::fast::RandomState>,
-    /// Each object's degrees, if rows come with them.
-    degrees: Vec<FuzzySet>,
-}
-
-impl Keyed {
-    pub fn add(&mut self, name: &str, attributes: &[AttributeId]) {
-        self.unite(name, attributes);
-    }
-
-    fn add_graded(&mut self, name: &str, attributes: &[AttributeId], partial: &[Graded]) {
-        let index = self.unite(name, attributes);
-        self.degrees.resize_with(self.rows.len(), FuzzySet::default);
-        self.degrees[index].unite(attributes, partial);
-    }
-
-    /// Returns the object's number.
-    fn unite(&mut self, name: &str, attributes: &[AttributeId]) -> usize {
-        let index = self.rows.get_index_of(name);
-        let index = index.unwrap_or_else(|| self.rows.insert_full(name.into(), Vec::new()).0);
-        let held = &mut self.rows[index];
-        // Repeats are cleared out only when the list is full, so that adding takes constant time.
-        if held.len() + attributes.len() > held.capacity() {
-            held.sort_unstable();
-            held.dedup();
-            held.reserve(held.len());
-        }
-        held.extend(attributes);
-        index
-    }
-
-    pub fn add_to(self, context: &mut Context) {
-        let mut degrees = self.degrees.iter();
-        for (name, attributes) in &self.rows {
-            let object = context.add_object(name, attributes);
-            degrees.next().inspect(|degrees| context.set_degrees(object, degrees.partial()));
-        }
     }
 }

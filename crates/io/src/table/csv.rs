@@ -88,6 +88,11 @@ impl CsvParser {
         record: &mut Record,
     ) -> Result<Option<(usize, u64)>, Cause> {
         let delimiter = self.delimiter;
+        if let Some(end) = memchr::memchr2(b'\n', b'\r', row)
+            && record.split_quoted(&row[..end], delimiter)
+        {
+            return Ok(Some((end, 1)));
+        }
         let (mut at, mut lines) = (0, 1);
         record.clear();
         record.is_quoted = true;

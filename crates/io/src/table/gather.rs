@@ -42,7 +42,7 @@ pub(super) fn table(
     delimiter: Option<u8>,
 ) -> Result<Table, Fault> {
     let (columns, lines, spool, notes) =
-        (Vec::new(), LineNumbers::default(), Spool::new(), Vec::new());
+        (Vec::new(), LineNumbers::default(), Spool::default(), Vec::new());
     let table = Table { name, hash: 0, columns, rows: 0, lines, spool, notes };
     let mut pass = Pass { table, options, delimiter, names: HashSet::default(), rows: 0, bytes: 0 };
     let (mut record, mut last) = (Record::new(), Record::new());

@@ -2,8 +2,8 @@
 
 use concepta_core::{AttributeId, Context};
 
-use super::context::Keyed;
 use super::header::{TITLE, name, next_filled};
+use super::keyed::Keyed;
 use super::note::EmptyRows;
 use super::{Delimited, Note, Options, Record};
 use crate::read::Fault;

@@ -6,6 +6,7 @@
 //!
 //! [`CsvParser`] and [`JsonParser`] make single [`Record`]s, for input that never ends.
 
+mod block;
 mod column;
 mod context;
 mod csv;
@@ -13,11 +14,13 @@ mod delimited;
 mod gather;
 mod header;
 mod jsonl;
+mod keyed;
 mod lists;
 mod note;
 mod options;
 mod parquet;
 mod record;
+mod sample;
 mod spool;
 mod xlsx;
 

@@ -11,7 +11,7 @@ const PADDING: usize = 16;
 /// One row of a table: its cells as UTF-8, not yet checked or trimmed. Reuse one to avoid allocation.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    /// Each cell and one byte after it, and then `PADDING` more, if there is a cell.
+    /// Each cell and one byte after it, and then at least `PADDING` more, if there is a cell.
     bytes: Vec<u8>,
     /// The first `len` are where the cells end. The rest is room.
     ends: Vec<u32>,
@@ -149,6 +149,29 @@ impl Record {
         }
         ends[count] = line.len() as u32;
         (self.len, self.is_quoted) = (count + 1, false);
+    }
+
+    /// The same for a line with quotes, if each pair opens a cell and holds no other quote.
+    /// Tells whether that is so.
+    #[inline]
+    pub(super) fn split_quoted(&mut self, line: &[u8], delimiter: u8) -> bool {
+        self.bytes.resize(line.len() + 1 + PADDING, 0);
+        self.ends.resize(self.ends.len().max(line.len() + 1), 0);
+        let (bytes, ends) = (&mut self.bytes[..], &mut self.ends[..]);
+        let (mut length, mut count) = (0, 0);
+        let (mut is_inside, mut is_start, mut is_stray) = (false, true, false);
+        for &byte in line {
+            let is_quote = byte == b'"';
+            is_stray |= is_quote & !is_inside & !is_start;
+            is_inside ^= is_quote;
+            is_start = (byte == delimiter) & !is_inside;
+            (bytes[length], ends[count]) = (byte, length as u32);
+            count += usize::from(is_start);
+            length += usize::from(!is_quote);
+        }
+        ends[count] = length as u32;
+        (self.len, self.is_quoted) = (count + 1, true);
+        !is_inside && !is_stray
     }
 
     /// Fails unless it has this many cells.

@@ -1,11 +1,11 @@
 //! The rows of a table between reading and scaling, in blocks, a column at a time.
 
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use tempfile::SpooledTempFile;
 
-/// The most that is held in memory. A spool that outgrows it moves to an unnamed temporary file.
+/// The most that is held in memory. Later blocks go to an unnamed temporary file.
 const MEMORY_BYTES: usize = 16 << 20;
 
 /// The cells of one column in one block. A column keeps either codes, or numbers and texts.
@@ -39,8 +39,12 @@ impl Cells {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Spool {
-    file: SpooledTempFile,
+    /// The first blocks, each in its own allocation, so that growing copies nothing.
+    held: Vec<Box<[u8]>>,
+    bytes: usize,
+    file: Option<File>,
     /// The rows, columns and bytes of each block.
     blocks: Vec<(usize, usize, usize)>,
     buffer: Vec<u8>,
@@ -52,10 +56,6 @@ fn explained(error: io::Error) -> io::Error {
 }
 
 impl Spool {
-    pub fn new() -> Self {
-        Self { file: SpooledTempFile::new(MEMORY_BYTES), blocks: Vec::new(), buffer: Vec::new() }
-    }
-
     pub fn write<'a>(
         &mut self,
         rows: usize,
@@ -80,7 +80,13 @@ impl Spool {
             }
         }
         self.blocks.push((rows, count, out.len()));
-        self.file.write_all(out).map_err(explained)
+        self.bytes += out.len();
+        if self.bytes <= MEMORY_BYTES {
+            self.held.push(out[..].into());
+            return Ok(());
+        }
+        let file = self.file.take().map_or_else(tempfile::tempfile, Ok);
+        file.and_then(|file| self.file.insert(file).write_all(out)).map_err(explained)
     }
 
     /// Hands over each block in turn, with its number of rows. Columns that began later are empty.
@@ -90,11 +96,16 @@ impl Spool {
         mut visit: impl FnMut(usize, &[Cells]) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut block: Vec<_> = (0..columns).map(|_| Cells::default()).collect();
-        self.file.rewind().map_err(explained)?;
-        for &(rows, count, bytes) in &self.blocks {
-            self.buffer.resize(bytes, 0);
-            self.file.read_exact(&mut self.buffer).map_err(explained)?;
-            let mut rest = &self.buffer[..];
+        self.file.iter_mut().try_for_each(File::rewind).map_err(explained)?;
+        for (index, &(rows, count, bytes)) in self.blocks.iter().enumerate() {
+            let mut rest = match &mut self.file {
+                Some(file) if index >= self.held.len() => {
+                    self.buffer.resize(bytes, 0);
+                    file.read_exact(&mut self.buffer).map_err(explained)?;
+                    &self.buffer[..]
+                }
+                _ => &self.held[index][..],
+            };
             for cells in &mut block[..count] {
                 let narrow = part(&mut rest);
                 fill(&mut cells.codes, part(&mut rest));

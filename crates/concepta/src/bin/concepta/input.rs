@@ -20,8 +20,8 @@ use crate::reading::TableOptions;
 use crate::selection::{Content, Selection};
 use crate::{model, progress, scaling};
 
-pub const HELP: &str =
-    "A table, a context from an FCA tool or a .concepta file, or - for standard input";
+pub const HELP: &str = "A table (.csv, .xlsx, .parquet, .jsonl), a context (.cxt, .dat and others), \
+    a .concepta file, or - for standard input";
 
 /// A file or standard input. It prints as its name.
 #[derive(Clone)]
