@@ -4,7 +4,9 @@ mod compare;
 mod duration;
 mod event;
 mod history;
+pub mod ingest;
 mod live;
+pub mod source;
 mod temporal;
 
 pub use compare::{Comparison, Shift, Trend};

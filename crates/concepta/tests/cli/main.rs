@@ -21,5 +21,7 @@ mod reference;
 mod replacing;
 mod rules;
 mod saved;
+#[cfg(unix)]
+mod stream;
 mod tables;
 mod transitions;

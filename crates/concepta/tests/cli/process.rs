@@ -41,7 +41,7 @@ fn interrupt(mut child: Child) {
 }
 
 /// Runs the command after a line of shell.
-fn run_after(folder: &Folder, setup: &str, arguments: &str) -> Outcome {
+pub fn run_after(folder: &Folder, setup: &str, arguments: &str) -> Outcome {
     let script = format!("{setup}; exec \"$0\" {arguments}");
     Outcome::of(Command::new("sh").current_dir(folder.path("")).args(["-c", &script, BINARY]))
 }

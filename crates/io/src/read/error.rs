@@ -18,6 +18,13 @@ pub struct ReadError {
     pub cause: Cause,
 }
 
+impl ReadError {
+    /// An error about an input as a whole.
+    pub fn new(name: &str, cause: Cause) -> Self {
+        Fault::from(cause).named(name)
+    }
+}
+
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, cause) = (printable(&self.name), &self.cause);

@@ -15,19 +15,43 @@ pub(super) fn is_row(line: &[u8]) -> bool {
 /// The attributes come in the order in which they first occur.
 pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
     let mut context = Context::new();
-    let mut attributes = Attributes::default();
-    let mut row = Vec::new();
+    let (mut parser, mut row) = (FimiParser::default(), Vec::new());
     while let Some(line) = lines.next()? {
-        row.clear();
-        let mut rest = line.bytes;
-        while !rest.is_empty() {
-            let number = take_number(&mut rest).map_err(|cause| cause.at(line.number))?;
-            row.push(attributes.id(number, &mut context));
-        }
+        parser.parse(line.bytes, &mut context, &mut row).map_err(|cause| cause.at(line.number))?;
         context.add_object("", &row);
         within_limits(&context).map_err(|cause| cause.at(line.number))?;
     }
     Ok(context)
+}
+
+/// Turns lines of FIMI into rows, for one context.
+#[derive(Default)]
+pub struct FimiParser {
+    attributes: Attributes,
+    numbers: Vec<u64>,
+}
+
+impl FimiParser {
+    /// Replaces `row` with a line's attributes, in its order, and adds the new ones to the context.
+    ///
+    /// # Errors
+    /// If it holds anything but numbers. Then no attribute is added.
+    #[inline]
+    pub fn parse(
+        &mut self,
+        line: &[u8],
+        context: &mut Context,
+        row: &mut Vec<AttributeId>,
+    ) -> Result<(), Cause> {
+        let mut rest = line.trim_ascii_start();
+        self.numbers.clear();
+        while !rest.is_empty() {
+            self.numbers.push(take_number(&mut rest)?);
+        }
+        row.clear();
+        row.extend(self.numbers.iter().map(|&number| self.attributes.id(number, context)));
+        Ok(())
+    }
 }
 
 /// Takes the first word, and the white space after it, off the front of a line.

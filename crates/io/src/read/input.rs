@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::ahead::Ahead;
-use super::{Cause, Fault, ReadError, compression, limits};
+use super::{Cause, Fault, Format, ReadError, compression, detect, limits};
 
 /// How much of an input its encoding and format are detected from.
 const SAMPLE_BYTES: usize = 1 << 20;
@@ -58,6 +58,17 @@ impl<'a> Input<'a> {
             detector.feed(self.start(), self.bytes.is_whole());
             detector.guess(None, Utf8Detection::Allow)
         })
+    }
+
+    /// The format that its start and its name suggest.
+    pub fn format(&self) -> Result<Format, ReadError> {
+        detect::format(self).map_err(|fault| fault.named(&self.name))
+    }
+
+    /// The input as UTF-8, without a byte-order mark. What is UTF-8 already passes unchecked.
+    pub fn into_text(self) -> impl Read + use<'a> {
+        let encoding = self.encoding();
+        decoded(self, encoding)
     }
 
     /// The [start](Self::start) as UTF-8. It can end inside a line.

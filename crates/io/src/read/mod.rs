@@ -28,6 +28,7 @@ use crate::scale::learn;
 use crate::table::{self, Note, Table};
 pub(crate) use error::Fault;
 pub use error::{Cause, ReadError};
+pub use fimi::FimiParser;
 pub use format::Format;
 pub use input::Input;
 pub(crate) use lines::Lines;

@@ -12,6 +12,7 @@ mod loose;
 pub(crate) mod number;
 pub(crate) mod profile;
 mod quantile;
+pub(crate) mod roles;
 pub(crate) mod rule;
 mod scaler;
 mod set;

@@ -1,12 +1,14 @@
 //! Fixed scales applied to one record at a time.
 
 use concepta_core::{AttributeId, Graded, sort_partial};
+use foldhash::HashMap;
+use jiff::Timestamp;
 
 use super::dictionary::Dictionary;
 use super::rule::{Label, Rule};
-use super::{CellError, Notation, Scale, ScaleError, Scales, cell};
+use super::{CellError, Clock, Notation, Scale, ScaleError, Scales, cell, roles};
 use crate::Cause;
-use crate::table::{Cell, Record};
+use crate::table::{Cell, Record, name_in};
 
 /// The most distinct cells of a column whose meaning is remembered.
 const REMEMBERED: usize = 1 << 16;
@@ -31,11 +33,30 @@ const REMEMBERED: usize = 1 << 16;
 pub struct Scaler {
     scales: Scales,
     notation: Notation,
+    /// The columns that have a notation of their own.
+    notations: HashMap<String, Notation>,
+    key: Option<Role>,
+    time: Option<Role>,
+    clock: Clock,
     others: Scale,
     columns: Vec<Column>,
     /// The labels of the record in hand, column after column.
     labels: Vec<Label>,
     partial: Vec<Graded>,
+}
+
+/// The column of keys, or of times.
+struct Role {
+    name: String,
+    /// Its place, once the header has it.
+    index: Option<usize>,
+}
+
+impl Role {
+    #[inline]
+    fn cell<'r>(&self, record: &'r Record) -> &'r [u8] {
+        self.index.and_then(|index| record.get(index)).unwrap_or_default()
+    }
 }
 
 struct Column {
@@ -64,14 +85,18 @@ impl Scaler {
         }
         // A list that only typed sources can make leaves any other cell whole.
         let others = Scale::List(Some(char::from(cell::ITEM).into()));
-        Ok(Self {
-            scales,
-            notation,
-            others,
-            columns: Vec::new(),
-            labels: Vec::new(),
-            partial: Vec::new(),
-        })
+        let role = |roles: &[Scale]| {
+            let found = scales.iter().find(|(_, scale)| roles.contains(scale));
+            found.map(|(name, _)| Role { name: name.into(), index: None })
+        };
+        let (key, time) = (role(&[Scale::Object, Scale::Entity]), role(&[Scale::Clock]));
+        let (clock, (notations, columns, labels, partial)) = (scales.clock(), Default::default());
+        Ok(Self { scales, notation, notations, key, time, clock, others, columns, labels, partial })
+    }
+
+    /// Reads one column in a notation of its own. This has to come before the first record.
+    pub fn set_notation(&mut self, column: &str, notation: Notation) {
+        self.notations.insert(column.into(), notation);
     }
 
     /// Skips the columns that have no scale.
@@ -97,10 +122,7 @@ impl Scaler {
     ) -> Result<(), Cause> {
         row.clear();
         self.partial.clear();
-        record.check_len(header.len())?;
-        for name in header.iter().skip(self.columns.len()) {
-            self.add_column(name.as_ref());
-        }
+        self.meet(header, record)?;
         self.labels.clear();
         for (column, cell) in self.columns.iter_mut().zip(record.cells()) {
             column.apply(cell, &mut self.labels)?;
@@ -125,10 +147,44 @@ impl Scaler {
         &self.partial
     }
 
+    /// The record's cell in the column that is scaled as `object` or `entity`, or nothing, and its
+    /// time if a column is scaled as `time`.
+    ///
+    /// # Errors
+    /// If it is not as long as the header, or lacks its key or its time.
+    #[inline]
+    pub fn identify<'r>(
+        &mut self,
+        header: &[impl AsRef<str>],
+        record: &'r Record,
+    ) -> Result<(&'r str, Option<Timestamp>), Cause> {
+        self.meet(header, record)?;
+        let time = self.time.as_ref().map(|it| roles::time(&it.name, it.cell(record), &self.clock));
+        let Some(key) = &self.key else { return Ok(("", time.transpose()?)) };
+        roles::check_key(&key.name, key.cell(record), &self.scales)?;
+        Ok((name_in(key.cell(record))?, time.transpose()?))
+    }
+
+    #[inline]
+    fn meet(&mut self, header: &[impl AsRef<str>], record: &Record) -> Result<(), Cause> {
+        record.check_len(header.len())?;
+        header.iter().skip(self.columns.len()).for_each(|name| self.add_column(name.as_ref()));
+        Ok(())
+    }
+
+    #[cold]
     fn add_column(&mut self, name: &str) {
+        let notation = self.notations.get(name).copied().unwrap_or(self.notation);
+        if let Some(key) = self.key.as_mut().filter(|key| key.name == name) {
+            key.index = Some(self.columns.len());
+        }
+        if let Some(time) = self.time.as_mut().filter(|time| time.name == name) {
+            time.index = Some(self.columns.len());
+            self.clock = self.scales.clock().order(notation.dates);
+        }
         let rule = match self.scales.get(name).unwrap_or(&self.others) {
             scale if scale.is_role() || *scale == Scale::Skip => None,
-            scale => Some(Rule::new(name, scale, &self.scales, self.notation)),
+            scale => Some(Rule::new(name, scale, &self.scales, notation)),
         };
         let known = rule.as_ref().filter(|rule| !rule.is_direct()).map(|_| Dictionary::default());
         self.columns.push(Column { rule, known, remembered: Vec::new(), end: 0 });

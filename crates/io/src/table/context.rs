@@ -9,7 +9,7 @@ use super::spool::Cells;
 use super::{Column, Table, header};
 use crate::read::Fault;
 use crate::scale::rule::{Label, Rule};
-use crate::scale::{CellFault, Scale, Scales, cell};
+use crate::scale::{Scale, Scales, roles};
 use crate::{Cause, ReadError, limits};
 
 /// One row of a table, scaled.
@@ -143,15 +143,11 @@ impl Table {
                 let fault = |cause| at((cause, done + row as u64));
                 let cell = names.map_or(&[][..], |index| text(&columns[index], &block[index], row));
                 let name = if cell.is_empty() { "" } else { header::name(cell).map_err(fault)? };
-                if let Some(key) = key
-                    && !matches!(cell::value(cell, scales.missing()), Ok(Some(_)))
-                {
-                    return Err(fault(CellFault::Key.of(&columns[key].name, cell).into()));
-                }
+                let checked = key.map(|key| roles::check_key(&columns[key].name, cell, scales));
+                checked.transpose().map_err(|error| fault(error.into()))?;
                 let time = times.map(|index| {
                     let cell = text(&columns[index], &block[index], row);
-                    let unreadable = |why| CellFault::Time(why).of(&columns[index].name, cell);
-                    clock.parse(cell).map_err(|why| fault(unreadable(why).into()))
+                    roles::time(&columns[index].name, cell, &clock).map_err(|it| fault(it.into()))
                 });
                 instants.extend(time.transpose()?);
                 objects.push((name, attributes));

@@ -29,7 +29,9 @@ impl<'a> Delimited<'a> {
     pub fn open(input: &'a mut Input, format: Format, options: &Options) -> Result<Self, Fault> {
         let delimiter = match options.delimiter {
             Some(delimiter) => delimiter,
-            None => sniffed(&input.text_start()?, if format == Format::Tsv { b'\t' } else { b',' }),
+            None => {
+                delimiter_of(&input.text_start()?, if format == Format::Tsv { b'\t' } else { b',' })
+            }
         };
         let (input, parser) = (Box::new(input.text()), CsvParser::new(delimiter));
         Ok(Self { input, parser, delimiter, buffer: Vec::new(), start: 0, is_all: false, line: 1 })
@@ -50,9 +52,10 @@ impl<'a> Delimited<'a> {
     }
 }
 
-/// The sniffer's delimiter, or else the first to occur. The sniffer favours even rows, so for a
-/// ragged file it can name one that is nowhere, and each line would pass for a single cell.
-fn sniffed(text: &[u8], default: u8) -> u8 {
+/// The delimiter that the start of a text shows, or else the default.
+// The sniffer's, or else the first to occur. The sniffer favours even rows, so for a ragged file it
+// can name one that is nowhere, and each line would pass for a single cell.
+pub fn delimiter_of(text: &[u8], default: u8) -> u8 {
     // The empty corner of a cross table settles it, whatever the names hold.
     if text.starts_with(b",") || text.starts_with(b"\"\"\n") {
         return b',';

@@ -92,7 +92,7 @@ pub(super) fn unnamed(index: usize) -> String {
 }
 
 /// The name in a cell, without the apostrophe that keeps a spreadsheet from taking it for a formula.
-pub(super) fn name(cell: &[u8]) -> Result<&str, Cause> {
+pub(crate) fn name(cell: &[u8]) -> Result<&str, Cause> {
     let cell = cell.trim_ascii();
     let cell = cell.strip_prefix(b"'").filter(|rest| is_formula(rest)).unwrap_or(cell);
     std::str::from_utf8(cell).map_err(|_| Cause::Encoding { name: excerpt(cell) })

@@ -26,12 +26,15 @@ mod xlsx;
 
 use crate::read::{Fault, Lines};
 use crate::scale::profile::Profile;
+use crate::scale::{CellError, Notation, Scales, roles};
 use crate::{Format, Input};
 use column::Column;
 pub use context::ScaledRow;
 pub use csv::{CsvParser, Taken};
 use delimited::Delimited;
+pub use delimited::delimiter_of;
 use header::Headed;
+pub(crate) use header::name as name_in;
 pub use jsonl::JsonParser;
 pub(crate) use lists::{baskets, pairs};
 pub use note::Note;
@@ -125,6 +128,26 @@ impl Table {
     /// What was passed over, or is doubtful, in reading it.
     pub fn notes(&self) -> &[Note] {
         &self.notes
+    }
+
+    /// The name of each cell of a record, with how its numbers and dates are spelled.
+    pub fn notations(&self) -> impl Iterator<Item = (&str, Notation)> {
+        self.columns.iter().map(|column| (column.name.as_str(), column.notation))
+    }
+
+    /// Whether a column holds a number that is not whole.
+    pub fn has_fractions(&self, column: &str) -> bool {
+        let profiles = self.profiles().filter(|&(name, _)| name == column);
+        profiles.flat_map(|(_, it)| &it.numbers).any(|(number, _)| number.fract() != 0.0)
+    }
+
+    /// What is wrong with a column's first cell as a time, if none of its first cells is one.
+    pub fn time_fault(&self, column: &str, scales: &Scales) -> Option<CellError> {
+        let column = self.columns.iter().find(|it| it.name == column)?;
+        let clock = scales.clock().order(column.notation.dates);
+        let fault = |cell| roles::time(&column.name, cell, &clock).err();
+        let faults: Option<Vec<_>> = column.values.iter().map(|it| fault(&it.bytes)).collect();
+        faults?.into_iter().next()
     }
 
     pub(crate) fn profiles(&self) -> impl Iterator<Item = (&str, &Profile)> {

@@ -66,7 +66,7 @@ impl Options {
     }
 
     /// The name by which these options know a column: its own, or that in another letter case.
-    pub(super) fn spelling<'a>(&'a self, column: &'a str, header: &[String]) -> &'a str {
+    pub fn spelling<'a>(&'a self, column: &'a str, header: &[String]) -> &'a str {
         let listed = self.columns.iter().flatten().map(String::as_str);
         let mut known = self.scales.iter().map(|(name, _)| name).chain(listed);
         if self.scales.get(column).is_some() || self.columns.is_some() && self.selects(column) {

@@ -21,6 +21,9 @@ pub enum HistoryError {
     /// Something needs entities and buckets, and the events are in this other model.
     #[error("it has {0}, not the temporal one")]
     NotTemporal(crate::Model),
+    /// A column is scaled as `entity`, and the rest of the temporal model is missing.
+    #[error("the scales name an entity, which needs --entity, --time and --bucket")]
+    NoBucket,
     /// Histories cannot be merged, for this reason.
     #[error("{0}")]
     Unmergeable(String),

@@ -1,6 +1,7 @@
 //! The head: the one record that every commit rewrites, and that says which others there are.
 
 use concepta_core::Size;
+use concepta_io::scale::{Scale, Scales};
 
 use super::codec::{Decoder, Encoder};
 use super::error::{HistoryError, Result, damaged, ensure};
@@ -27,12 +28,38 @@ impl Settings {
         Self { model, has_times, scales: String::new(), columns: String::new() }
     }
 
+    /// The settings of a stream whose columns have these scales, of those that `has_column`
+    /// accepts. The scales `object`, `entity` and `time` choose the model.
+    pub fn from_scales(
+        scales: &Scales,
+        bucket: Option<Time>,
+        has_column: impl Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let roles = [Scale::Object, Scale::Entity, Scale::Clock];
+        let columns = roles.each_ref().map(|role| {
+            scales
+                .iter()
+                .find(|&(column, scale)| scale == role && has_column(column))
+                .map(|it| it.0)
+        });
+        let model = match (columns, bucket) {
+            ([None, None, _], _) => Model::Rows,
+            ([Some(_), None, _], _) => Model::Pairs,
+            ([None, Some(_), Some(_)], Some(bucket)) => Model::Temporal { bucket },
+            _ => return Err(HistoryError::NoBucket),
+        };
+        let flags =
+            roles.iter().zip(columns).filter_map(|(role, it)| Some(format!("--{role} {}", it?)));
+        let (has_times, columns) = (columns[2].is_some(), flags.collect::<Vec<_>>().join(" "));
+        Ok(Self { model, has_times, scales: scales.to_string(), columns })
+    }
+
     pub(super) fn has_keys(&self) -> bool {
         self.model != Model::Rows
     }
 
     /// Refuses the first setting that differs.
-    pub(super) fn check(&self, given: &Self) -> Result<()> {
+    pub(crate) fn check(&self, given: &Self) -> Result<()> {
         let words = |settings: &Self| {
             let quoted = |what, text: &str| match text.trim() {
                 "" => format!("no {what}"),

@@ -49,10 +49,36 @@ impl Recorder {
     /// # Errors
     /// If it has another writer, was made with other settings, or is not a store.
     pub fn open(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
+        let recorder = Self::open_unchecked(path.as_ref(), settings)?;
+        recorder.settings().check(settings).map(|()| recorder)
+    }
+
+    /// The same, but a store keeps its own settings, unless it is blank.
+    pub(crate) fn adopt(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
+        let mut recorder = Self::open_unchecked(path.as_ref(), settings)?;
+        recorder.settle(settings).map(|()| recorder)
+    }
+
+    fn open_unchecked(path: &Path, settings: &Settings) -> Result<Self> {
         let head = first_head(settings, RandomState::new().hash_one(()))?;
-        let history = History::new(Log::write(path, Some(&head.encode()))?)?;
-        history.settings().check(settings)?;
-        Self::new(history)
+        Self::new(History::new(Log::write(path, Some(&head.encode()))?)?)
+    }
+
+    /// Whether it has never been given an event, good or bad, or a source's state.
+    pub fn is_blank(&self) -> bool {
+        self.next_position() == 0 && self.bad_count() == 0 && self.source_state().is_empty()
+    }
+
+    /// Gives a blank store other settings, and commits them. Any other store is left as it is.
+    pub(crate) fn settle(&mut self, settings: &Settings) -> Result<()> {
+        if !self.is_blank() || self.settings() == settings {
+            return Ok(());
+        }
+        self.write(|writer| {
+            writer.history.head.settings = settings.clone();
+            writer.replace_open(writer.blank())?;
+            writer.commit()
+        })
     }
 
     /// Records in the temporary folder, for [`Recorder::into_history`]. Events at one position of
@@ -160,10 +186,20 @@ impl Recorder {
         attributes: &[AttributeId],
     ) -> Result<u64> {
         let position = self.record(time, key, attributes)?;
+        self.mark(position).map(|()| position)
+    }
+
+    /// Holds back an event after all, and sets the clock of snapshots back to the newest other time.
+    pub(crate) fn hold_back(&mut self, position: u64, now: Time) -> Result<()> {
+        self.writer.history.head.clock = now;
+        self.plan_cut();
+        self.mark(position)
+    }
+
+    fn mark(&mut self, position: u64) -> Result<()> {
         self.write(|Writer { history, .. }| {
             history.head.held += 1;
-            history.log.put(Shelf::Held, position, &[])?;
-            Ok(position)
+            Ok(history.log.put(Shelf::Held, position, &[])?)
         })
     }
 

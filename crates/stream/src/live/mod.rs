@@ -124,10 +124,35 @@ impl<'a> Live<'a> {
         &mut self,
         vocabulary: &Context,
         event: Event,
+        tell: impl FnMut(Change),
+    ) -> Result<()> {
+        self.follow(vocabulary, |window| vec![window.add(event)], tell)
+    }
+
+    /// Takes back all events so far, `now` included, in favour of these, and tells what that changes.
+    pub(crate) fn replace<'e>(
+        &mut self,
+        vocabulary: &Context,
+        events: impl Iterator<Item = Event<'e>>,
+        tell: impl FnMut(Change),
+    ) -> Result<()> {
+        let change = |window: &mut Window| {
+            let mut touched = window.clear();
+            touched.extend(events.map(|event| window.add(event)));
+            touched
+        };
+        self.follow(vocabulary, change, tell)
+    }
+
+    /// Has the lattice follow a change to the window, which returns the objects that it touched.
+    fn follow(
+        &mut self,
+        vocabulary: &Context,
+        change: impl FnOnce(&mut Window) -> Vec<Name>,
         mut tell: impl FnMut(Change),
     ) -> Result<()> {
         let tracker = self.take_tracker(vocabulary);
-        let mut touched = vec![self.window.add(event)];
+        let mut touched = change(&mut self.window);
         touched.extend(std::iter::from_fn(|| self.window.evict()));
         touched.sort_unstable();
         touched.dedup();

@@ -59,6 +59,12 @@ impl Window {
         Self { model, length, half_life, queue, objects, partial, newest, no_key: "".into() }
     }
 
+    /// Forgets all, and returns the objects that there were.
+    pub fn clear(&mut self) -> Vec<Name> {
+        let old = std::mem::replace(self, Self::new(self.model, self.length, self.half_life));
+        old.objects.into_keys().collect()
+    }
+
     pub fn events(&self) -> usize {
         self.queue.len()
     }

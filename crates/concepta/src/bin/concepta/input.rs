@@ -12,13 +12,13 @@ use concepta::Context;
 use concepta::io::scale::{Clock, Scales, learn};
 use concepta::io::{Input, Loaded, Reader, printable};
 use concepta::store::{self, Contents, Saved};
-use concepta::stream::{History, Model};
+use concepta::stream::{History, Model, Settings};
 
 use crate::options::Running;
 use crate::ranges::RangeOptions;
 use crate::reading::TableOptions;
 use crate::selection::{Content, Selection};
-use crate::{model, progress, scaling};
+use crate::{progress, scaling};
 
 pub const HELP: &str = "A table (.csv, .xlsx, .parquet, .jsonl), a context (.cxt, .dat and others), \
     a .concepta file, or - for standard input";
@@ -204,7 +204,7 @@ impl Reading {
         let bucket = self.tables.model.bucket.or_else(|| buckets.next());
         for (place, table) in tables {
             let has_column = |name: &str| table.columns().any(|column| column == name);
-            let settings = model::settings(&learned.scales, bucket, has_column)?;
+            let settings = Settings::from_scales(&learned.scales, bucket, has_column)?;
             inputs[place] = match settings.has_times || is_ranged && settings.model == Model::Pairs
             {
                 true => Content::record(table, &learned.scales, &settings)?,

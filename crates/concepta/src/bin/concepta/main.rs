@@ -21,6 +21,7 @@ mod ranges;
 mod reading;
 mod scaling;
 mod selection;
+mod streaming;
 mod summary;
 mod table;
 mod tally;
@@ -51,6 +52,7 @@ Examples:
   concepta build may.dat --top 500 -o all.concepta  Save the best-supported concepts
   concepta add all.concepta june.dat                Add objects, and see what changed
   concepta concepts may.dat --count                 Count the concepts
+  concepta stream log.csv --store log.concepta      Record a stream, and see its latest concepts
 
 `concepta help COMMAND` describes a command's options.";
 

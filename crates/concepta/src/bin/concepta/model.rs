@@ -1,8 +1,7 @@
 //! The options that make a table's rows events, and say what an object is.
 
-use anyhow::{Result, bail};
 use concepta::io::scale::{Scale, ScaleError, Scales, time_zone};
-use concepta::stream::{Model, Settings, Time, parse_duration};
+use concepta::stream::{Time, parse_duration};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -51,26 +50,4 @@ impl ModelOptions {
             [(&self.key, Scale::Object), (&self.entity, Scale::Entity), (&self.time, Scale::Clock)];
         roles.into_iter().filter_map(|(column, role)| Some((column.as_ref()?, role)))
     }
-}
-
-/// The settings of a stream whose columns have these scales, of those that `has_column` accepts.
-pub fn settings(
-    scales: &Scales,
-    bucket: Option<Time>,
-    has_column: impl Fn(&str) -> bool,
-) -> Result<Settings> {
-    let roles = [Scale::Object, Scale::Entity, Scale::Clock];
-    let columns = roles.each_ref().map(|role| {
-        scales.iter().find(|&(column, scale)| scale == role && has_column(column)).map(|it| it.0)
-    });
-    let model = match (columns, bucket) {
-        ([None, None, _], _) => Model::Rows,
-        ([Some(_), None, _], _) => Model::Pairs,
-        ([None, Some(_), Some(_)], Some(bucket)) => Model::Temporal { bucket },
-        _ => bail!("the scales name an entity, which needs --entity, --time and --bucket"),
-    };
-    let flags =
-        roles.iter().zip(columns).filter_map(|(role, it)| Some(format!("--{role} {}", it?)));
-    let (has_times, columns) = (columns[2].is_some(), flags.collect::<Vec<_>>().join(" "));
-    Ok(Settings { model, has_times, scales: scales.to_string(), columns })
 }

@@ -32,6 +32,7 @@ struct Line {
 enum Phase {
     Starting,
     Reading,
+    Streaming { events: u64, bad: u64 },
     Searching { objects: u64 },
 }
 
@@ -60,13 +61,22 @@ pub fn hide() {
 
 /// Prints a message in place of the line. A failure here has nowhere to be reported.
 pub fn tell(message: impl Display) {
+    let _ = above(|| writeln!(stderr(), "{message}"));
+}
+
+/// Prints anything in place of the line.
+pub fn above<T>(print: impl FnOnce() -> T) -> T {
     let mut line = line();
     line.erase();
-    let _ = writeln!(stderr(), "{message}");
+    print()
 }
 
 pub fn reading() {
     line().phase = Phase::Reading;
+}
+
+pub fn streaming(events: u64, bad: u64) {
+    line().phase = Phase::Streaming { events, bad };
 }
 
 pub fn searching(context: &Context) {
@@ -116,6 +126,13 @@ impl Phase {
         let objects = match *self {
             Self::Starting => return None,
             Self::Reading => return Some("reading".into()),
+            Self::Streaming { events, bad } => {
+                return Some(format!(
+                    "{} events stored, {} bad",
+                    HumanCount(events),
+                    HumanCount(bad)
+                ));
+            }
             Self::Searching { objects } => HumanCount(objects),
         };
         let concepts = HumanCount(CONCEPTS.load(Relaxed));

@@ -14,6 +14,7 @@ mod remove;
 mod rules;
 mod set;
 mod snapshots;
+mod stream;
 mod transitions;
 
 #[derive(clap::Subcommand)]
@@ -30,6 +31,7 @@ pub enum Command {
     Merge(merge::Merge),
     Compare(compare::Compare),
     Transitions(transitions::Transitions),
+    Stream(stream::Stream),
     Snapshots(snapshots::Snapshots),
     Prune(prune::Prune),
     Convert(convert::Convert),
@@ -50,6 +52,7 @@ impl Command {
             Self::Merge(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Transitions(command) => command.run(),
+            Self::Stream(command) => command.run(),
             Self::Snapshots(command) => command.run(),
             Self::Prune(command) => command.run(),
             Self::Convert(command) => command.run(),
