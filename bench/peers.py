@@ -11,7 +11,7 @@ from bench.contender import Answer, Contender, last_json_line
 from bench.inputs import Input
 from bench.process import Finished
 
-TASKS = ("count", "lattice", "addatom", "merge", "basis", "aoc")
+TASKS = ("count", "lattice", "addatom", "merge", "basis", "aoc", "window")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Peer:
             line = last_json_line(finished.stdout)
             if self.task == "basis":
                 return Answer(float(line["seconds"]), int(line["implications"]))
-            edges = None if self.task in ("count", "merge") else int(line["edges"])
+            edges = None if self.task in ("count", "merge", "window") else int(line["edges"])
             concepts = int(line["concepts"]) + self.omitted(given)
             return Answer(float(line["seconds"]), concepts, edges)
 

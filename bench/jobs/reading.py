@@ -28,14 +28,18 @@ def _bare(finished: Finished) -> Answer:
     return Answer(float(result["seconds"]), int(result["rows"]))
 
 
+def bare_pass(path: str) -> Contender:
+    command = (str(engine.build("csv-pass")), path)
+    return Contender("csv", command, _bare, engine.TIMEOUT, is_peer=False)
+
+
 def _contenders(suite: Suite, path: str) -> list[Contender]:
     # The lattice of one concept adds next to nothing to the memory.
     options = ("--min-support", "100%", "--json", "--threads", "1", "--timings")
     command = (str(suite.engine.binary), "build", path, *options)
-    bare = (str(engine.build("csv-pass")), path)
     return [
         Contender(engine.NAME, command, _ours, engine.TIMEOUT, is_peer=False),
-        Contender("csv", bare, _bare, engine.TIMEOUT, is_peer=False),
+        bare_pass(path),
     ]
 
 
