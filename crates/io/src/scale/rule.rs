@@ -143,7 +143,7 @@ impl Rule {
     }
 
     /// Appends the labels of a cell.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, cell: &[u8], out: &mut Vec<Label>) -> Result<(), CellError> {
         self.partial.clear();
         if self.is_quantitative
@@ -151,7 +151,10 @@ impl Rule {
             && let Some(number) = number::parse(cell, self.decimal)
             && self.takes(number)
         {
-            self.apply_number(number, out);
+            match self.is_bins() {
+                true => out.push(self.reached(number)),
+                false => self.apply_number(number, out),
+            }
             return Ok(());
         }
         self.interpret(cell, out).map_err(|fault| fault.of(&self.column, cell))
@@ -164,7 +167,11 @@ impl Rule {
 
     #[inline]
     pub fn reached(&self, number: f64) -> Label {
-        self.limits.partition_point(|&limit| limit <= number) as Label
+        // Comparisons that do not wait for one another beat a search, while they are few.
+        match self.limits.len() {
+            ..=8 => self.limits.iter().map(|&limit| Label::from(limit <= number)).sum(),
+            _ => self.limits.partition_point(|&limit| limit <= number) as Label,
+        }
     }
 
     /// Whether its labels have degrees.

@@ -165,7 +165,7 @@ impl Scaler {
         Ok((name_in(key.cell(record))?, time.transpose()?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn meet(&mut self, header: &[impl AsRef<str>], record: &Record) -> Result<(), Cause> {
         record.check_len(header.len())?;
         header.iter().skip(self.columns.len()).for_each(|name| self.add_column(name.as_ref()));

@@ -137,15 +137,18 @@ impl Record {
     pub(super) fn split(&mut self, line: &[u8], delimiter: u8) {
         self.bytes.clear();
         self.bytes.extend_from_slice(line);
-        self.bytes.extend([0; 1 + PADDING]);
+        self.bytes.extend([!delimiter; 64]);
         if self.ends.len() <= line.len() {
             self.ends.resize(line.len() + 1, 0);
         }
-        // Each place is written whether or not a cell ends there, which leaves no branch to miss.
+        // Rows have equally many cells, so the loop over the bits has no branch to miss.
         let (ends, mut count) = (&mut self.ends[..], 0);
-        for (at, &byte) in line.iter().enumerate() {
-            ends[count] = at as u32;
-            count += usize::from(byte == delimiter);
+        for (start, block) in (0..).step_by(64).zip(self.bytes.as_chunks().0) {
+            let mut found = places_of(delimiter, block);
+            while found != 0 {
+                ends[count] = start + found.trailing_zeros();
+                (count, found) = (count + 1, found & (found - 1));
+            }
         }
         ends[count] = line.len() as u32;
         (self.len, self.is_quoted) = (count + 1, false);
@@ -193,6 +196,16 @@ impl<T: AsRef<[u8]>> FromIterator<T> for Record {
         cells.into_iter().for_each(|cell| record.push(cell.as_ref()));
         record
     }
+}
+
+/// A bit for each place that has this byte.
+#[inline]
+fn places_of(byte: u8, block: &[u8; 64]) -> u64 {
+    // The product gathers the lowest bit of each of eight bytes in its highest byte.
+    let gathered =
+        |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let flags = block.map(|other| u8::from(other == byte));
+    flags.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | gathered(flags))
 }
 
 /// Appends a typed value to a cell.
