@@ -43,3 +43,7 @@ struct Transitions;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/fuzzy.md")]
 struct Fuzzy;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/streams.md")]
+struct Streams;

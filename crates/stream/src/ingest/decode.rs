@@ -103,10 +103,7 @@ impl Decoder {
             Syntax::Json => self.parse_json(text).and_then(|()| self.scale(vocabulary)),
             Syntax::Fimi => self.fimi.parse(text, vocabulary, &mut self.row).map(|()| None),
         };
-        if !self.row.is_sorted_by(|a, b| a < b) {
-            self.row.sort_unstable();
-            self.row.dedup();
-        }
+        make_rising(&mut self.row);
         time.map_or_else(|cause| Decoded::Bad(cause.to_string()), Decoded::Event)
     }
 
@@ -167,6 +164,31 @@ impl Decoder {
     }
 }
 
+/// Sorts a row, and drops what it repeats.
+#[inline]
+fn make_rising(row: &mut Vec<AttributeId>) {
+    // Counting the lesser ids of each has no branch to miss, unlike a sort of a short row.
+    const SHORT: usize = 8;
+    if row.len() <= SHORT {
+        let ids: [u32; SHORT] =
+            std::array::from_fn(|at| row.get(at).map_or(u32::MAX, |id| id.index() as u32));
+        let (mut sorted, mut places) = ([0; SHORT], 0_u32);
+        for &id in &ids[..row.len()] {
+            let place = ids.iter().map(|&other| u32::from(other < id)).sum::<u32>();
+            sorted[place as usize % SHORT] = id;
+            places |= 1 << place;
+        }
+        if places + 1 == 1 << row.len() {
+            return row
+                .iter_mut()
+                .zip(sorted)
+                .for_each(|(id, at)| *id = AttributeId::new(at as usize));
+        }
+    }
+    row.sort_unstable();
+    row.dedup();
+}
+
 fn cells(record: &Record) -> Vec<String> {
     record.iter().map(|cell| String::from_utf8_lossy(cell.trim_ascii()).into()).collect()
 }
@@ -179,4 +201,15 @@ fn scaler(layout: &Layout, options: &Options) -> Result<Scaler> {
         scaler.set_notation(column, Notation { decimal, dates });
     }
     Ok(if options.columns.is_some() { scaler.skip_others() } else { scaler })
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn a_row_comes_to_rise(ids in proptest::collection::vec(0..40_usize, 0..12)) {
+        let mut row: Vec<_> = ids.into_iter().map(AttributeId::new).collect();
+        let expected = Vec::from_iter(std::collections::BTreeSet::from_iter(row.clone()));
+        make_rising(&mut row);
+        proptest::prop_assert_eq!(row, expected);
+    }
 }

@@ -63,7 +63,9 @@ impl Ingest {
                 SourceError::Different("the store is fed by another program".into())
             })?,
         };
-        state.given.check(&stored.scales.parse()?, &plan.tables)?;
+        if !recorder.is_blank() {
+            state.given.check(&stored.scales.parse()?, &plan.tables)?;
+        }
 
         let replays = source.bookmark().is_some();
         if plan.is_new_source {

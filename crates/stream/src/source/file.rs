@@ -24,8 +24,9 @@ const START_BYTES: u64 = 1 << 20;
 const TAIL_BYTES: usize = 4096;
 /// Scales are learned from all of a file up to this size, and else from slices spread over it.
 const WHOLE_BYTES: u64 = 16 << 20;
+const HEAD_BYTES: u64 = 256 << 10;
 const SLICES: u64 = 128;
-const SLICE_BYTES: u64 = 16 << 10;
+const SLICE_BYTES: u64 = 8 << 10;
 
 /// A file of events. It can be compressed, or in another encoding than UTF-8, unless it is followed.
 pub struct FileSource {
@@ -237,10 +238,10 @@ impl Source for FileSource {
             text.truncate(if is_all { text.len() } else { whole_lines(&text) });
             return Ok(Some(Sample { text, is_all }));
         }
-        let mut text = read_up_to(file, CHUNK_BYTES)?;
+        let mut text = read_up_to(file, HEAD_BYTES)?;
         text.truncate(whole_lines(&text));
         for slice in 1..SLICES {
-            file.seek(SeekFrom::Start(CHUNK_BYTES + (size - CHUNK_BYTES) / SLICES * slice))?;
+            file.seek(SeekFrom::Start(HEAD_BYTES + (size - HEAD_BYTES) / SLICES * slice))?;
             let bytes = read_up_to(file, SLICE_BYTES)?;
             if let Some(first) = memchr::memchr2(b'\n', b'\r', &bytes) {
                 text.extend(&bytes[first + 1..whole_lines(&bytes)]);

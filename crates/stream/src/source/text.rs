@@ -28,6 +28,6 @@ pub(super) fn decoded(bytes: impl Read + 'static) -> io::Result<Box<dyn Read>> {
 
 /// So many bytes, or all that are left.
 pub(super) fn read_up_to(input: impl Read, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(length as usize);
+    let mut bytes = Vec::with_capacity(length.min(256 << 10) as usize);
     input.take(length).read_to_end(&mut bytes).map(|_| bytes)
 }
