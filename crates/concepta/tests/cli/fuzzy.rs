@@ -72,6 +72,18 @@ fn degrees_are_saved_and_unite_by_maximum() {
 }
 
 #[test]
+fn a_stream_keeps_degrees_and_its_confidence() {
+    let folder = Folder::with("a.csv", &format!("{DAYS}Mon,0.6,0.8\nThu,1.2,0\n"));
+    let stream = "stream a.csv --store a.concepta --object day";
+    let first = folder.run(&format!("{stream} --scale mild=degree --scale dry=degree"));
+    assert!(first.stderr.contains("0 to 1"), "{}", first.stderr);
+    assert!(first.text().contains("Mon (0.80)"));
+    assert_degrees(&folder.export("a.concepta"), &["mild", "dry"], &[("Mon", 0.8)]);
+    folder.run(&format!("{stream} --confidence 0.5")).text();
+    assert!(folder.run(&format!("{stream} --confidence 0.7")).failure(1).contains("confidence"));
+}
+
+#[test]
 fn a_column_of_many_degrees_keeps_them_all() {
     let rows: String = (0..20_000).map(|row| format!("k{},0.{row:05}\n", row % 2)).collect();
     let folder = Folder::with("a.csv", &format!("key,wet\n{rows}k2,0\n"));

@@ -48,6 +48,16 @@ fn edges_have_counts_supports_and_weights() {
 }
 
 #[test]
+fn a_stream_reports_the_edges_of_its_window() {
+    let folder = Folder::with("a.csv", SKIES);
+    let stream = format!("stream a.csv --store a.concepta {MODEL} --window 5");
+    let live = folder.run(&format!("{stream} --json")).json();
+    let window = folder.run("transitions a.concepta --events 2.. --json").json();
+    assert_eq!((&live["steps"], &live["temporal_edges"]), (&json!(3), &window["edges"]));
+    assert!(folder.run(&stream).text().contains("then sky=fog → sky=sun"));
+}
+
+#[test]
 fn an_iceberg_says_where_steps_go() {
     let found = skies("--json --min-support 2").json();
     assert_eq!(edges(&found).1.values().map(|[count, ..]| count).sum::<f64>(), 4.0);
@@ -133,7 +143,7 @@ fn the_weather_is_the_same_however_it_comes() {
         assert_eq!(of(&format!("shuffled.csv {model}")), expected);
 
         let store = format!("{bucket}.concepta");
-        folder.run(&format!("build shuffled.csv {model} -o {store}")).text();
+        folder.run(&format!("stream shuffled.csv {model} --store {store}")).text();
         assert_eq!(of(&store), expected);
         let [first, second] =
             [1, 2].map(|cut| scrambled(count + cut) % 13_000 + 13_000 * (cut - 1));

@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 /// Sequences, numbered from 0.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sequences<T> {
     items: Vec<T>,
     /// Where each starts, and where the last ends.

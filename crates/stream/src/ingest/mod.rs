@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::source::{Poll, Source};
-use crate::{History, LiveLattice, Recorder, Time};
+use crate::{History, LiveLattice, Recorder, Time, Timeline};
 use decode::Decoder;
 pub use error::IngestError;
 use error::Result;
@@ -81,6 +81,9 @@ pub struct Ingest {
 pub struct Report {
     /// The live lattice.
     pub live: LiveLattice,
+    /// In the temporal model, the window's timeline among the live lattice's concepts, unless there
+    /// are none, and the number of objects that are not in their own.
+    pub timeline: Option<(Timeline, u64)>,
     /// The events in the window.
     pub window_events: usize,
     /// The events that the store has.
@@ -119,9 +122,10 @@ impl Ingest {
     pub fn report(&self) -> Result<Report> {
         let history = History::open(&self.store)?;
         let (live, model) = (watch::restore(&history, &self.plan)?, history.settings().model);
+        let held = live.lattice(history.vocabulary(), |key, at| model.object_name(key, at))?;
         Ok(Report {
-            live: live
-                .lattice(history.vocabulary(), |key, bucket| model.object_name(key, bucket))?,
+            timeline: live.timeline(history.vocabulary()).and_then(|it| it.held_in(&held.lattice)),
+            live: held,
             window_events: live.events(),
             events: history.span().events,
             held_back: history.held_back()?.len(),

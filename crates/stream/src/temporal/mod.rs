@@ -48,7 +48,7 @@ impl State {
 /// let clearing = timeline.transitions(Reach::Step).edges[1];
 /// assert_eq!((timeline.intent(clearing.to), clearing.weight), (&sun[..], 0.5));
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Timeline {
     vocabulary: Context,
     bucket: Time,

@@ -169,6 +169,7 @@ impl Stream {
         }
         let reporter = Reporter {
             store: self.store_name(),
+            scales: ingest.recorder().settings().scales.clone(),
             bounds,
             is_default_top: self.size.criterion().is_none_or(|size| size.top.is_none()),
             start: ingest.recorder().next_position(),

@@ -2,19 +2,22 @@
 
 use concepta::io::json_string;
 use concepta::stream::ingest::Report;
-use concepta::stream::{Bounds, Length, rfc_3339};
+use concepta::stream::{Bounds, Length, Reach, Timeline, rfc_3339};
 use concepta::{MinSupport, Size};
 use indicatif::HumanCount;
 
 use crate::json;
 use crate::summary::View;
 use crate::table::{Table, counted};
+use crate::temporal::{Edges, in_column_order, moved_objects};
 
 const SHOWN_CONCEPTS: usize = 12;
+const SHOWN_CHANGES: usize = 5;
 
 /// What a report needs beside the stream's own state.
 pub struct Reporter {
     pub store: String,
+    pub scales: String,
     pub bounds: Bounds,
     pub is_default_top: bool,
     /// The position at which this run began.
@@ -36,7 +39,15 @@ impl Reporter {
             .with("half_life", length(half_life).unwrap_or(json::NULL.into()))
             .with("top", size.top.map_or(json::NULL.into(), |top| top.to_string()))
             .with("threshold", report.live.threshold);
-        format!("{object}\n")
+        let Some((timeline, moved)) = self.timeline(report) else { return format!("{object}\n") };
+        let edges = Edges::new(&timeline, Reach::Step, None).json_array(None);
+        let object = object.with("steps", timeline.step_count()).with("moved", moved);
+        format!("{}\n", object.with("temporal_edges", edges))
+    }
+
+    fn timeline(&self, report: &Report) -> Option<(Timeline, u64)> {
+        let (timeline, moved) = report.timeline.clone()?;
+        Some((in_column_order(timeline, &self.scales), moved))
     }
 
     pub fn text(&self, report: &Report, position: u64) -> String {
@@ -59,6 +70,11 @@ impl Reporter {
             }
             table.more(lattice.len(), SHOWN_CONCEPTS);
             text += &table.to_string();
+        }
+        if let Some((timeline, moved)) = self.timeline(report).filter(|it| it.0.step_count() > 0) {
+            let edges = Edges::new(&timeline, Reach::Step, None);
+            text += &format!("\nTemporal edges: {}{}\n", edges.summary(), moved_objects(moved));
+            text += &edges.changes(SHOWN_CHANGES);
         }
         text
     }

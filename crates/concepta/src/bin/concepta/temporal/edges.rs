@@ -67,6 +67,15 @@ impl<'a> Edges<'a> {
         )
     }
 
+    pub fn json_array(&self, show: Option<usize>) -> String {
+        let Self { timeline, kept, .. } = self;
+        let edge = |edge: &Edge| {
+            json_edge(timeline, [edge.from, edge.to].map(|state| timeline.intent(state)), edge)
+        };
+        let edges = kept.edges.iter().take(show.unwrap_or(usize::MAX)).map(edge);
+        json::array(edges)
+    }
+
     /// The commonest changes.
     pub fn changes(&self, shown: usize) -> String {
         self.table(&self.by_sort().0, "Change from", shown)
@@ -85,12 +94,7 @@ pub(super) fn json_edge<C>(
 
 impl Report for Edges<'_> {
     fn json(&self, start: json::Object, show: Option<usize>) -> json::Object {
-        let Self { timeline, kept, .. } = self;
-        let edge = |edge: &Edge| {
-            json_edge(timeline, [edge.from, edge.to].map(|state| timeline.intent(state)), edge)
-        };
-        let edges = kept.edges.iter().take(show.unwrap_or(usize::MAX)).map(edge);
-        start.with("pairs", kept.total).with("edges", json::array(edges))
+        start.with("pairs", self.kept.total).with("edges", self.json_array(show))
     }
 
     fn text(&self, show: Option<usize>) -> String {

@@ -9,7 +9,6 @@ use std::fmt;
 
 use concepta::io::scale::Scales;
 use concepta::stream::{Length, Timeline};
-use indicatif::HumanCount;
 
 use crate::input::Source;
 use crate::json;
@@ -68,14 +67,15 @@ impl fmt::Display for Heading {
         let (name, entities) = (&self.name, words::entities(self.entities));
         writeln!(f, "{name}: {entities}, {objects} in buckets of {}, {steps}", self.bucket)?;
         let Some((concepts, moved)) = self.iceberg else { return Ok(()) };
-        write!(f, "Iceberg: {}", counted(concepts, "concept"))?;
-        if moved > 0 {
-            write!(
-                f,
-                "; objects whose own is dropped ({}) count in the least supported that has them",
-                HumanCount(moved)
-            )?;
-        }
-        writeln!(f)
+        writeln!(f, "Iceberg: {}{}", counted(concepts, "concept"), moved_objects(moved))
+    }
+}
+
+/// A further line that says where the objects of dropped concepts count, if there are any.
+pub fn moved_objects(moved: u64) -> String {
+    let rule = "counted in the least supported kept concept above it";
+    match moved {
+        0 => String::new(),
+        _ => format!("\n  {} whose own concept is dropped: {rule}", counted(moved, "object")),
     }
 }
