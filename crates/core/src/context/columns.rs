@@ -44,6 +44,9 @@ pub(crate) struct Columns {
     rows_per_pass: usize,
 }
 
+/// A cross of a row takes as long as this many words of a column.
+const CROSS_COST: usize = if cfg!(test) { 1 } else { 4 };
+
 /// So many words of each column are combined at a time.
 const STRETCH: usize = 32;
 
@@ -129,7 +132,7 @@ impl Columns {
 
     /// Whether a pass over all columns is quicker than one over so many rows.
     pub fn are_quicker_than(&self, rows: u32) -> bool {
-        rows as usize * 4 > self.rows_per_pass
+        rows as usize * CROSS_COST > self.rows_per_pass
     }
 
     /// How many rows each lower cover of an intent lacks: those that lack fewer than `near`, or

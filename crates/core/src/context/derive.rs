@@ -23,6 +23,9 @@ fn in_listing_order(mut concepts: Vec<ClosedSet>) -> Vec<ClosedSet> {
     concepts
 }
 
+/// The rows of a concept with at most this support fit in a word.
+const FEW: u32 = if cfg!(test) { 3 } else { u128::BITS };
+
 /// The rows that have one cut: their attributes in common, and their number of objects.
 type Group = (Vec<AttributeId>, ClosedSet);
 
@@ -133,7 +136,7 @@ impl Context {
             intent: self.normalised(&[&intent[..], &more.intent].concat()).into_owned(),
             ..more
         };
-        in_listing_order(self.additions(&intent, rows).into_iter().map(cover).collect())
+        in_listing_order(self.additions(&intent, rows, 0).into_iter().map(cover).collect())
     }
 
     /// How many of a concept's objects its lower covers lack: for the nearest cover, all that lack
@@ -144,14 +147,20 @@ impl Context {
             return self.columns().near_losses(intent, near);
         }
         let rows = self.extent(intent).into_iter().map(|object| (self.object_intent(object), 1));
-        self.additions(intent, rows).iter().map(|cover| support - cover.support).collect()
+        if support <= FEW && intent.len() < self.attribute_count() {
+            return losses_among_few(rows.map(|(row, _)| row), support);
+        }
+        let covers = self.additions(intent, rows, support.saturating_sub(near));
+        covers.iter().map(|cover| support - cover.support).collect()
     }
 
     /// What each lower cover adds to an intent, and its support, given the rows that have the intent.
+    /// Covers with less than the `least` support are left out, but for the best-supported.
     fn additions<'a>(
         &self,
         intent: &[AttributeId],
         rows: impl Iterator<Item = (&'a [AttributeId], u32)> + Clone,
+        least: u32,
     ) -> Vec<ClosedSet> {
         let mut supports = vec![0; self.attribute_count()];
         rows.clone()
@@ -159,7 +168,8 @@ impl Context {
         intent.iter().for_each(|id| supports[id.index()] = 0);
         // For each further attribute, the others that every row with it has. Most soon have none.
         let mut brought = HashMap::<AttributeId, Vec<AttributeId>>::default();
-        let mut is_open: Vec<_> = supports.iter().map(|&support| support > 0).collect();
+        let least = least.min(supports.iter().copied().max().unwrap_or(0)).max(1);
+        let mut is_open: Vec<_> = supports.iter().map(|&support| support >= least).collect();
         for (row, _) in rows {
             for &attribute in row {
                 if is_open[attribute.index()] {
@@ -188,4 +198,24 @@ impl Context {
         }
         covers
     }
+}
+
+/// How many rows each lower cover lacks, where the rows of a concept above the bottom fit in a word.
+fn losses_among_few<'a>(rows: impl Iterator<Item = &'a [AttributeId]>, support: u32) -> Vec<u32> {
+    let mut columns = HashMap::<AttributeId, u128>::default();
+    columns.reserve(8 * support as usize);
+    for (place, row) in rows.enumerate() {
+        row.iter().for_each(|&attribute| *columns.entry(attribute).or_default() |= 1 << place);
+    }
+    // The empty column stands for the attributes that none of the rows has.
+    let columns = columns.into_values().chain([0]).map(|rows| (support - rows.count_ones(), rows));
+    let mut columns: Vec<_> = columns.filter(|&(loss, _)| loss > 0).collect();
+    columns.sort_unstable_by_key(|&(loss, _)| loss);
+    let mut covers = Vec::<(u32, u128)>::new();
+    for (loss, rows) in columns {
+        if covers.iter().all(|(_, larger)| rows & !larger != 0) {
+            covers.push((loss, rows));
+        }
+    }
+    covers.into_iter().map(|(loss, _)| loss).collect()
 }

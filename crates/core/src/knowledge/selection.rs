@@ -11,6 +11,9 @@ use crate::{
 /// The place of a concept that is not listed.
 const ABSENT: u32 = u32::MAX;
 
+/// Above this, a float no longer tells stabilities apart.
+const ROUNDS_TO_ONE: f64 = 1.0 - 1e-12;
+
 /// Which concepts are wanted, and in what order. The default is all, by falling support.
 ///
 /// A bottom with no objects is perfectly stable and says nothing, so it reaches no least value,
@@ -20,7 +23,7 @@ pub struct Criteria {
     /// The least value of some measures. Bounds pass if the lower one does.
     pub least: Vec<(Measure, f64)>,
     /// The measure whose highest values come first. Bounds go by the lower one, and stabilities
-    /// that round to the same number by Δ. Other ties stay in the order of [`Lattice::listing`].
+    /// that round to 1 by Δ. Other ties stay in the order of [`Lattice::listing`].
     pub order: Option<Measure>,
     /// Only so many, from the start of that order.
     pub count: Option<usize>,
@@ -74,8 +77,9 @@ impl Lattice {
         }
         if let Some(measure) = *order {
             let keyed = |&id: &ConceptId| {
-                let finer = if measure == Measure::Stability { measures.delta(id) } else { 0 };
-                (if has_objects(id) { measures.of(measure, id).lower } else { -1.0 }, finer, id)
+                let value = if has_objects(id) { measures.of(measure, id).lower } else { -1.0 };
+                let is_rounded = measure == Measure::Stability && value > ROUNDS_TO_ONE;
+                (value, if is_rounded { measures.delta(id) } else { 0 }, id)
             };
             let mut keyed: Vec<_> = concepts.par_iter().map(keyed).collect();
             keyed.par_sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
