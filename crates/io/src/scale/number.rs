@@ -26,6 +26,40 @@ pub(crate) fn parse(text: &[u8], decimal: Decimal) -> Option<f64> {
     respelled(text.trim_ascii(), decimal)
 }
 
+/// The same for the commonest spelling, `-12.5`, where that is the first `length` bytes of a word.
+/// It has no branch on the sign or the number of digits, which a column of readings would miss.
+#[inline]
+pub(crate) fn parse_short(word: u64, length: usize) -> Option<f64> {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    const POWERS: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+    if !(1..=8).contains(&length) {
+        return None;
+    }
+    // Digits become their values and move to the end. The sign becomes a leading zero.
+    let is_negative = word as u8 == b'-';
+    let values = (word ^ (0x30 * ONES)) & !(0xff * u64::from(is_negative));
+    let values = values << (64 - 8 * length);
+    // The first byte with a bit that no digit has must be the point, and becomes a zero.
+    let others = values >> 4 & ONES;
+    let point = others & others.wrapping_neg();
+    let (before, has_point) = (point.saturating_sub(1), point != 0);
+    let values = values ^ (point * u64::from(b'.' ^ 0x30));
+    let is_digits = (values | values.wrapping_add(0x76 * ONES)) & (0x80 * ONES) == 0;
+    if !is_digits
+        || values & (point * 0xff) != 0
+        || length <= usize::from(is_negative) + usize::from(has_point)
+    {
+        return None;
+    }
+    let digits = (values & before) << 8 | values & !before;
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    let whole = fours as u32 * 10_000 + (fours >> 32) as u32;
+    // Both are exact, so the quotient is rounded as the text itself would be.
+    let number = f64::from(whole) / POWERS[point.leading_zeros() as usize / 8 % 8];
+    Some(f64::from_bits(number.to_bits() | u64::from(is_negative) << 63))
+}
+
 /// Reads groups of thousands, a decimal comma, and the minus signs of typesetters and accountants.
 fn respelled(text: &[u8], decimal: Decimal) -> Option<f64> {
     let (sign, text) = match text {
@@ -124,6 +158,18 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn the_short_way_agrees(
+            text in "-?[0-9]{0,5}[.]?[0-9]{0,4}|[-0-9.,+e :/é\\x00]{0,8}",
+            after in any::<[u8; 8]>(),
+        ) {
+            let word = u64::from_le_bytes(*[text.as_bytes(), &after].concat().first_chunk().unwrap());
+            let (short, full) = (parse_short(word, text.len()), parse(text.as_bytes(), Decimal::Point));
+            let unsigned = text.strip_prefix('-').unwrap_or(&text);
+            let is_short = text.len() <= 8 && unsigned.bytes().all(|it| it.is_ascii_digit() || it == b'.');
+            prop_assert_eq!(short.map(f64::to_bits), full.filter(|_| is_short).map(f64::to_bits));
+        }
+
         #[test]
         fn a_shown_number_reads_back(number in any::<f64>()) {
             let text = Shown(number).to_string();

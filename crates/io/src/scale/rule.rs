@@ -143,7 +143,7 @@ impl Rule {
     }
 
     /// Appends the labels of a cell.
-    #[inline(always)]
+    #[inline]
     pub fn apply(&mut self, cell: &[u8], out: &mut Vec<Label>) -> Result<(), CellError> {
         self.partial.clear();
         if self.is_quantitative
@@ -151,10 +151,7 @@ impl Rule {
             && let Some(number) = number::parse(cell, self.decimal)
             && self.takes(number)
         {
-            match self.is_bins() {
-                true => out.push(self.reached(number)),
-                false => self.apply_number(number, out),
-            }
+            self.apply_number(number, out);
             return Ok(());
         }
         self.interpret(cell, out).map_err(|fault| fault.of(&self.column, cell))

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::dictionary::Dictionary;
 use super::rule::{Label, Rule};
-use super::{CellError, Clock, Notation, Scale, ScaleError, Scales, cell, roles};
+use super::{CellError, Clock, Decimal, Notation, Scale, ScaleError, Scales, cell, roles};
 use crate::Cause;
 use crate::table::{Cell, Record, name_in};
 
@@ -62,6 +62,8 @@ impl Role {
 struct Column {
     /// `None` if it gives no attributes.
     rule: Option<Rule>,
+    /// Whether it has bins, a decimal point, and no words for missing, which could be numbers.
+    has_plain_bins: bool,
     /// Where in `remembered` the labels of a cell are.
     known: Option<Dictionary<(u32, u32)>>,
     remembered: Vec<Label>,
@@ -152,7 +154,7 @@ impl Scaler {
     ///
     /// # Errors
     /// If it is not as long as the header, or lacks its key or its time.
-    #[inline]
+    #[inline(always)]
     pub fn identify<'r>(
         &mut self,
         header: &[impl AsRef<str>],
@@ -187,7 +189,10 @@ impl Scaler {
             scale => Some(Rule::new(name, scale, &self.scales, notation)),
         };
         let known = rule.as_ref().filter(|rule| !rule.is_direct()).map(|_| Dictionary::default());
-        self.columns.push(Column { rule, known, remembered: Vec::new(), end: 0 });
+        let has_plain_bins = rule.as_ref().is_some_and(Rule::is_bins)
+            && notation.decimal != Some(Decimal::Comma)
+            && self.scales.missing().is_empty();
+        self.columns.push(Column { rule, has_plain_bins, known, remembered: Vec::new(), end: 0 });
     }
 }
 
@@ -195,6 +200,12 @@ impl Column {
     #[inline]
     fn apply(&mut self, cell: Cell, out: &mut Vec<Label>) -> Result<(), CellError> {
         let Some(rule) = &mut self.rule else { return Ok(()) };
+        if self.has_plain_bins
+            && let Some(number) = cell.short_number()
+        {
+            out.push(rule.reached(number));
+            return Ok(());
+        }
         let Some(known) = &mut self.known else { return rule.apply(cell.bytes(), out) };
         if let Some((start, end)) = known.get(cell) {
             self.remembered[start as usize..end as usize].iter().for_each(|&label| out.push(label));

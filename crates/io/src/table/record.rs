@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use crate::Cause;
+use crate::scale::number;
 
 /// The bytes that can be read at the start of any cell, however short it is.
 const PADDING: usize = 16;
@@ -32,6 +33,12 @@ impl<'a> Cell<'a> {
     #[inline]
     pub fn bytes(self) -> &'a [u8] {
         &self.padded[..self.len]
+    }
+
+    /// The number that it spells, if that is in few digits with a decimal point or none.
+    #[inline]
+    pub fn short_number(self) -> Option<f64> {
+        number::parse_short(u64::from_le_bytes(*self.padded.first_chunk()?), self.len)
     }
 
     /// Its bytes and length as one number, if it is short.

@@ -122,7 +122,9 @@ impl Decoder {
         let record = &self.splitter.record;
         let (key, time) = self.scaler.identify(header, record)?;
         self.scaler.scale(header, record, |name| vocabulary.add_attribute(name), &mut self.row)?;
-        key.clone_into(&mut self.key);
+        if !key.is_empty() || !self.key.is_empty() {
+            key.clone_into(&mut self.key);
+        }
         Ok(time.map(|time| time.as_microsecond()))
     }
 

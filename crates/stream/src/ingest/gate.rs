@@ -99,7 +99,9 @@ impl Gate {
         observer: &mut impl Observer,
     ) -> Result<Verdict> {
         let Event { position, time, key, attributes, partial } = event;
-        recorder.graded(partial);
+        if !partial.is_empty() {
+            recorder.graded(partial);
+        }
         if let (Some(time), Some(now)) = (time, self.now)
             && self.is_ahead(time, now)
         {
