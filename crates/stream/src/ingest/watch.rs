@@ -33,6 +33,8 @@ pub(super) fn restore(history: &History, plan: &Plan) -> Result<Live<'static>> {
         Ok::<_, HistoryError>(())
     })?;
     live.let_time_pass(now);
+    let newest = (0..history.next_position()).rev().find(|at| held.binary_search(at).is_err());
+    live.let_positions_pass(newest.unwrap_or(0));
     Ok(live)
 }
 

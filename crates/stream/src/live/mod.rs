@@ -112,6 +112,13 @@ impl<'a> Live<'a> {
         while self.window.evict().is_some() {}
     }
 
+    /// Moves the newest position on to that of an event that is not given. A half-life in events
+    /// counts those that came too late for the window, too.
+    pub(crate) fn let_positions_pass(&mut self, until: u64) {
+        self.tracker = None;
+        self.window.advance(None, until);
+    }
+
     /// Takes in an event, updates the lattice, and tells each concept that it brings or takes.
     ///
     /// While every concept passes, this costs in proportion to the concepts that the arriving and
