@@ -139,6 +139,15 @@ fn an_absurd_first_time_does_not_end_snapshots() {
     assert_eq!(listed.map(|()| starts).unwrap(), [0, 5, 6]);
 }
 
+#[test]
+fn events_too_late_for_the_window_still_age_it() {
+    let (window, half_life) = (Some(Length::Time(DAY)), Some(Length::Events(1)));
+    let bounds = Bounds { window, half_life, size: Size { min_support: 1.into(), top: None } };
+    let (folder, plan) = (tempfile::tempdir().unwrap(), plan(bounds, Scale::Skip));
+    let report = run(&folder.path().join("s"), &[(9, 1), (0, 1)], 64, plan, &mut Mirror::default());
+    assert!(report.live.lattice.is_empty());
+}
+
 fn length() -> impl Strategy<Value = Option<Length>> {
     let days = (1..20_i64).prop_map(|days| Length::Time(days * DAY));
     proptest::option::of(prop_oneof![(1..9_u64).prop_map(Length::Events), days])
