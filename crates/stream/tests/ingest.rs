@@ -148,6 +148,19 @@ fn events_too_late_for_the_window_still_age_it() {
     assert!(report.live.lattice.is_empty());
 }
 
+/// The lattice is restored without its bottom, which the last event then fetches.
+#[test]
+fn a_concept_that_completes_a_restored_lattice_is_told() {
+    let events = [1, 77, 137, 6, 17, 169, 50, 7, 159].map(|bits| (0, bits));
+    let bounds = Bounds { half_life: Some(Length::Events(1)), window: None, size: Size::default() };
+    let (folder, mut mirror) = (tempfile::tempdir().unwrap(), Mirror::default());
+    let plan = Plan { changes: true, ..plan(bounds, Scale::Skip) };
+    for stop in [8, 9] {
+        let report = run(&folder.path().join("s"), &events[..stop], 64, plan.clone(), &mut mirror);
+        assert_eq!(concepts(&report), mirror.0);
+    }
+}
+
 fn length() -> impl Strategy<Value = Option<Length>> {
     let days = (1..20_i64).prop_map(|days| Length::Time(days * DAY));
     proptest::option::of(prop_oneof![(1..9_u64).prop_map(Length::Events), days])

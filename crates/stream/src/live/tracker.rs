@@ -98,6 +98,8 @@ impl Tracker {
         tell: &mut dyn FnMut(Change),
     ) -> Result<()> {
         self.held.now = window.now();
+        // Otherwise concepts can be fetched too, and insertions do not tell of those.
+        let was_whole = self.held.lattice.is_whole();
         // Arrivals first, so that a concept that is there before and after is never missing.
         let (mut arrived, mut left, mut born) = (Vec::new(), Vec::new(), Vec::new());
         for name in touched {
@@ -143,7 +145,8 @@ impl Tracker {
 
         let lattice = &self.held.lattice;
         let fits = self.top.is_none_or(|top| (lattice.len() as u64) <= top);
-        if self.shows_all && fits && lattice.is_whole() && self.held.least() == Score::ZERO {
+        let is_whole = was_whole && lattice.is_whole();
+        if self.shows_all && fits && is_whole && self.held.least() == Score::ZERO {
             self.shown.resize(lattice.slots(), false);
             for concept in born
                 .into_iter()
