@@ -22,6 +22,13 @@ pub(crate) fn insert(words: &mut [u64], member: usize) {
     words[member / 64] |= 1 << (member % 64);
 }
 
+/// The set of these members, in so many words.
+pub(crate) fn of(words: usize, members: impl Iterator<Item = usize>) -> Vec<u64> {
+    let mut set = vec![0; words];
+    members.for_each(|member| insert(&mut set, member));
+    set
+}
+
 #[inline(always)]
 pub(crate) fn contains(words: &[u64], member: usize) -> bool {
     words[member / 64] >> (member % 64) & 1 == 1

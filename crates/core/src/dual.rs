@@ -30,18 +30,14 @@ impl Dual {
             return None;
         }
         let (rows, crosses) = context.distinct_size();
-        let as_bits = |row: &mut dyn Iterator<Item = AttributeId>| {
-            let mut words = vec![0; attributes.div_ceil(64)];
-            row.for_each(|attribute| bits::insert(&mut words, attribute.index()));
-            words
+        let words = attributes.div_ceil(64);
+        let as_bits = |(row, weight): (&[AttributeId], u32)| {
+            (bits::of(words, row.iter().map(|id| id.index())), weight)
         };
         (rows * WIDE <= attributes && rows * attributes <= SPARSE * crosses).then(|| Self {
             context: context.transposed_rows().into(),
-            all: as_bits(&mut context.attributes()),
-            rows: context
-                .distinct_rows()
-                .map(|(row, weight)| (as_bits(&mut row.iter().copied()), weight))
-                .collect(),
+            all: bits::of(words, 0..attributes),
+            rows: context.distinct_rows().map(as_bits).collect(),
         })
     }
 

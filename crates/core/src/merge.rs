@@ -143,7 +143,7 @@ impl Miner<'_> {
                 + cost::BORN * (step.born.len() + step.gone.len()) as f64;
             keep(step, lattice);
             *rows -= 1;
-            if !lattice.report(&job, done as u64) {
+            if !lattice.report(&job, Some(done as u64)) {
                 job.outcome()?;
             }
             // One odd row says little, so it is judged as one of several.

@@ -1,7 +1,6 @@
 //! The way from a context to its concepts.
 
 use std::ops::ControlFlow;
-
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
 
@@ -195,10 +194,7 @@ impl<'a> Miner<'a> {
     /// must be memory for one more edit, which can double it.
     pub fn check(&self, lattice: &Lattice) -> Result<()> {
         let job = Job::new(self.lattice_resources());
-        job.report(
-            Progress { concepts: lattice.len() as u64, objects: None },
-            2 * lattice.bytes() as u64,
-        );
+        lattice.report(&job, None);
         job.outcome().map(drop)
     }
 

@@ -60,10 +60,7 @@ impl Comparison {
     /// Compares two contexts. The miner's size applies to the objects of both together.
     pub fn new(before: &Context, after: &Context, miner: &Miner) -> Result<Self> {
         let mut attributes = Context::new();
-        let sides = [before, after].map(|side| {
-            let names = side.attributes().map(|id| side.attribute_name(id));
-            (side, names.map(|name| attributes.add_attribute(name)).collect::<Vec<_>>())
-        });
+        let sides = [before, after].map(|side| (side, attributes.receive_attributes(side)));
         let (mut both, mut row) = (attributes.clone(), Vec::new());
         let mut earlier = Vec::new();
         for (place, (side, ids)) in sides.iter().enumerate() {

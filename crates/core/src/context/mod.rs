@@ -173,10 +173,15 @@ impl Context {
     /// The same without the attributes that no object has.
     #[must_use]
     pub fn without_unused_attributes(self) -> Self {
+        let used = self.used_attributes();
+        if used.len() == self.attribute_count() { self } else { self.select_attributes(&used) }
+    }
+
+    /// The attributes that some object has, in order.
+    pub fn used_attributes(&self) -> Vec<AttributeId> {
         let mut is_used = vec![false; self.attribute_count()];
         self.distinct_rows().flat_map(|(row, _)| row).for_each(|id| is_used[id.index()] = true);
-        let used: Vec<_> = self.attributes().filter(|id| is_used[id.index()]).collect();
-        if used.len() == is_used.len() { self } else { self.select_attributes(&used) }
+        self.attributes().filter(|id| is_used[id.index()]).collect()
     }
 
     /// The distinct rows cut down to these rising attributes, which are numbered afresh. It serves

@@ -56,7 +56,7 @@ impl Context {
     }
 
     /// Adds another context's attributes, and returns their ids here.
-    pub(crate) fn receive_attributes(&mut self, other: &Self) -> Vec<AttributeId> {
+    pub fn receive_attributes(&mut self, other: &Self) -> Vec<AttributeId> {
         self.add_attributes(other.attributes().map(|attribute| other.attribute_name(attribute)))
     }
 

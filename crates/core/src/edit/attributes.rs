@@ -79,7 +79,6 @@ impl Lattice {
         if self.bottom.is_none() {
             let mut grounded = step.changed.clone();
             let marks = self.editor.marks.reset(self.nodes.supports.len());
-            grounded.iter().for_each(|&concept| marks.set(concept, concept));
             marks.spread(&self.covers.edit(Way::Up), &mut grounded);
             strays.extend(step.born.iter().filter(|&&concept| marks.get(concept).is_none()));
         }
@@ -106,7 +105,6 @@ impl Lattice {
             let above = self.covers.of(own, Way::Up).to_vec();
             let marks = self.editor.marks.reset(self.nodes.supports.len());
             let edges = self.covers.edit(Way::Down);
-            marks.set(own, own);
             step.changed.push(own);
             marks.spread(&edges, &mut step.changed);
             let dissolve =

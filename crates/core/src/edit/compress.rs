@@ -4,7 +4,6 @@
 //! then *settles*: it searches the context for the concepts that have come to qualify, and drops
 //! those that no longer do, expansions among them.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Changes;
@@ -63,7 +62,6 @@ impl Lattice {
         let mut kept: Vec<_> =
             self.concepts().filter(|&concept| passes(concept)).map(Concept::id).collect();
         let marks = self.editor.marks.reset(self.nodes.supports.len());
-        kept.iter().for_each(|&concept| marks.set(concept, concept));
         marks.spread(&self.covers.edit(Way::Up), &mut kept);
         let dropped = self.nodes.ids().filter(|&concept| marks.get(concept).is_none()).collect();
         self.compression = Compression::default();
@@ -114,12 +112,7 @@ impl Lattice {
         };
         found.into_iter().for_each(|found| changes.absorb(found.expect(UNFAILING)));
 
-        let mut supports: Vec<_> =
-            self.nodes.ids().map(|id| Reverse(self.nodes.support(id))).collect();
-        let first_out = size
-            .top
-            .filter(|&top| top < supports.len() as u64)
-            .map(|top| supports.select_nth_unstable(top as usize).1.0);
+        let first_out = size.top.and_then(|top| self.nodes.support_after(top.try_into().ok()?));
         self.compression.threshold = lowest.max(first_out.map_or(0, |support| support + 1));
         changes.absorb(self.trim(self.compression.threshold));
     }

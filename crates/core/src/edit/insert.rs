@@ -41,22 +41,22 @@ impl Lattice {
                 lattice.trim(min_support - remaining).finish(&mut lattice.nodes);
                 touched = 0;
             }
-            if !lattice.report(&job, inserted.into()) {
+            if !lattice.report(&job, Some(inserted.into())) {
                 break;
             }
         }
         if context.object_count() == 0 {
             lattice.trim(min_support).finish(&mut lattice.nodes);
-            lattice.report(&job, 0);
+            lattice.report(&job, Some(0));
         }
         job.outcome().map(|_| lattice)
     }
 
-    /// Tells a job how far a series of insertions has come, and whether it may go on.
-    pub(crate) fn report(&self, job: &Job, inserted: u64) -> bool {
-        // The next insertion can double the lattice.
+    /// Tells a job how far a series of edits has come, and whether it may go on.
+    pub(crate) fn report(&self, job: &Job, inserted: Option<u64>) -> bool {
+        // The next edit can double the lattice.
         job.report(
-            Progress { concepts: self.len() as u64, objects: Some(inserted) },
+            Progress { concepts: self.len() as u64, objects: inserted },
             2 * self.bytes() as u64,
         )
     }

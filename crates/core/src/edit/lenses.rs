@@ -76,7 +76,7 @@ pub(super) struct ManyWords(Vec<u64>);
 
 impl ManyWords {
     pub fn new(row: &[AttributeId], stride: usize) -> Self {
-        Self(Self(vec![0; stride]).cut_of(row.iter().copied()))
+        Self(bits::of(stride, row.iter().map(|id| id.index())))
     }
 }
 
@@ -105,9 +105,7 @@ impl Lens for ManyWords {
 
 impl RowLens for ManyWords {
     fn cut_of(&self, attributes: impl Iterator<Item = AttributeId>) -> Vec<u64> {
-        let mut cut = vec![0; self.0.len()];
-        attributes.for_each(|attribute| bits::insert(&mut cut, attribute.index()));
-        cut
+        bits::of(self.0.len(), attributes.map(AttributeId::index))
     }
 }
 
@@ -127,8 +125,7 @@ impl Places for [u64; 1] {
 
 impl Places for Vec<u64> {
     fn of(len: usize, places: impl Iterator<Item = u32>) -> Self {
-        let mut set = vec![0; len / 64 + 1];
-        places.for_each(|place| bits::insert(&mut set, place as usize));
+        let mut set = bits::of(len / 64 + 1, places.map(|place| place as usize));
         set[0] &= !1;
         set
     }

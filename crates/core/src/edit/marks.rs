@@ -34,8 +34,9 @@ impl Marks {
         self.notes[concept.index()] = (self.round, note);
     }
 
-    /// Extends a list of marked concepts by all unmarked ones ahead, marking each with itself.
+    /// Extends a list of distinct concepts by all unmarked ones ahead, and marks each with itself.
     pub fn spread(&mut self, edges: &Edges, reached: &mut Vec<ConceptId>) {
+        reached.iter().for_each(|&concept| self.set(concept, concept));
         let (mut next, mut len) = (0, reached.len());
         while next < len {
             let covers = edges.ahead(reached[next]);

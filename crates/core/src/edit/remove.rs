@@ -39,7 +39,6 @@ impl Lattice {
             (atom, self.climb(atom, intent))
         });
         let marks = self.editor.marks.reset(self.nodes.supports.len());
-        marks.set(own, own);
         changes.changed.push(own);
         marks.spread(&self.covers.edit(Way::Up), &mut changes.changed);
         let may_die = own != bottom && !self.context.has_row(row);

@@ -189,9 +189,7 @@ impl Intents {
     pub fn encoded<R>(&self, attributes: &[AttributeId], with: impl FnOnce(Intent) -> R) -> R {
         match self {
             Self::Bits { stride, .. } => {
-                let mut words = vec![0; *stride];
-                attributes.iter().for_each(|attribute| bits::insert(&mut words, attribute.index()));
-                with(Intent::Bits(&words))
+                with(Intent::Bits(&bits::of(*stride, attributes.iter().map(|id| id.index()))))
             }
             Self::Lists { .. } => with(Intent::List(attributes)),
         }

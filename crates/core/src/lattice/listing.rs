@@ -1,6 +1,6 @@
 //! The order in which concepts are shown.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
@@ -35,10 +35,7 @@ impl Lattice {
 
     /// The first `count` concepts of the [listing](Self::listing), without sorting the rest.
     pub fn best(&self, count: usize) -> Vec<ConceptId> {
-        let mut supports: Vec<_> =
-            self.nodes.ids().map(|id| Reverse(self.nodes.support(id))).collect();
-        let least =
-            if count < supports.len() { supports.select_nth_unstable(count).1.0 } else { 0 };
+        let least = self.nodes.support_after(count).unwrap_or(0);
         let mut best =
             self.in_listing_order(self.nodes.ids().filter(|&id| self.nodes.support(id) >= least));
         best.truncate(count);

@@ -1,5 +1,7 @@
 //! The concepts of a lattice, without their edges.
 
+use std::cmp::Reverse;
+
 use super::intents::Intents;
 use crate::ConceptId;
 
@@ -35,6 +37,14 @@ impl Nodes {
     #[inline]
     pub fn support(&self, concept: ConceptId) -> u32 {
         self.supports[concept.index()]
+    }
+
+    /// The support of the concept that has `better` before it, by falling support.
+    pub fn support_after(&self, better: usize) -> Option<u32> {
+        (better < self.len()).then(|| {
+            let mut supports: Vec<_> = self.ids().map(|id| Reverse(self.support(id))).collect();
+            supports.select_nth_unstable(better).1.0
+        })
     }
 
     /// Takes a slot for a concept. The caller sets its intent.

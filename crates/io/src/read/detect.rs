@@ -81,6 +81,6 @@ fn by_shape(first: &[u8], lines: &[&[u8]]) -> Option<Format> {
     }
 }
 
-fn has_delimiter(line: &[u8]) -> bool {
-    line.iter().any(|byte| b",;\t|".contains(byte))
+pub(super) fn has_delimiter(line: &[u8]) -> bool {
+    line.iter().any(|byte| crate::table::DELIMITERS.contains(byte))
 }

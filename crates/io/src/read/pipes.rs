@@ -11,8 +11,7 @@ use crate::escape::quoted;
 
 /// Whether the first lines of a text hold a drawn table, not one that is only delimited by `|`.
 pub(super) fn is_table(lines: &[&[u8]]) -> bool {
-    let is_delimited =
-        |line: &&&[u8]| !is_comment(line) && line.iter().any(|b| b",;\t|".contains(b));
+    let is_delimited = |line: &&&[u8]| !is_comment(line) && super::detect::has_delimiter(line);
     let mut lines = lines.iter().skip_while(|line| !is_delimited(line));
     lines.next().is_some_and(|first| {
         let is_ruled = first.contains(&b'|') && lines.next().is_some_and(|next| is_rule(next));

@@ -12,7 +12,7 @@ use crate::{Format, Input};
 const BUFFER_BYTES: usize = 256 << 10;
 
 /// The sniffer also considers spaces, slashes and more, which are far more often part of a cell.
-const DELIMITERS: &[u8] = b",;\t|";
+pub(crate) const DELIMITERS: &[u8] = b",;\t|";
 
 pub(super) struct Delimited<'a> {
     input: Box<dyn Read + 'a>,

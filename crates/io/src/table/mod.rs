@@ -31,6 +31,7 @@ use crate::{Format, Input};
 use column::Column;
 pub use context::ScaledRow;
 pub use csv::{CsvParser, Taken};
+pub(crate) use delimited::DELIMITERS;
 use delimited::Delimited;
 pub use delimited::delimiter_of;
 use header::Headed;

@@ -17,9 +17,6 @@ impl ContextFormat {
         if self != Self::Fimi {
             return Vec::from_iter(degrees.0.then_some(degrees.1));
         }
-        let mut is_used = vec![false; context.attribute_count()];
-        let crosses = context.distinct_rows().flat_map(|(row, _)| row);
-        crosses.for_each(|attribute| is_used[attribute.index()] = true);
         let has_named_objects = context.objects().any(|id| context.given_name(id).is_some());
         let losses = [
             degrees,
@@ -28,7 +25,10 @@ impl ContextFormat {
                 !has_fimi_names(context),
                 "FIMI has no names for attributes; each is its column, from 0",
             ),
-            (is_used.contains(&false), "FIMI leaves out the attributes that no object has"),
+            (
+                context.used_attributes().len() < context.attribute_count(),
+                "FIMI leaves out the attributes that no object has",
+            ),
         ];
         losses.into_iter().filter_map(|(applies, loss)| applies.then_some(loss)).collect()
     }

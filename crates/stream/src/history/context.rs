@@ -98,7 +98,7 @@ impl Ranges {
             return Err(HistoryError::NoTimes);
         }
         let mut context = Context::new();
-        table.attributes().for_each(|id| _ = context.add_attribute(table.attribute_name(id)));
+        context.receive_attributes(table);
         for (_, object) in (0..).zip(table.objects()).filter(|&(at, _)| self.contains(at, 0)) {
             let name = table.given_name(object).unwrap_or_default();
             let copy =

@@ -50,9 +50,8 @@ impl Degrees {
 
     /// Those of at most so many events, over so many attributes.
     pub fn decode(input: &mut Decoder, events: usize, attributes: usize) -> Result<Self> {
-        let mut degrees = Self::default();
         if input.0.is_empty() {
-            return Ok(degrees);
+            return Ok(Self::default());
         }
         let lengths = input.count(events).and_then(|count| input.column::<u32>(count))?;
         let total = lengths.iter().map(|&length| length as usize).sum();
@@ -63,12 +62,8 @@ impl Degrees {
         };
         let all: Option<Vec<_>> = ids.into_iter().zip(input.column(total)?).map(graded).collect();
         let all = all.ok_or_else(|| damaged("a degree is out of range"))?;
-        let mut rest = &all[..];
-        for length in lengths {
-            let partial = rest.split_off(..length as usize).expect("the lengths add up");
-            ensure(partial.is_sorted_by(|a, b| a.0 < b.0))?;
-            degrees.0.push(partial);
-        }
-        Ok(degrees)
+        let all = Sequences::from_lengths(all, &lengths);
+        ensure(all.iter().all(|partial| partial.is_sorted_by(|a, b| a.0 < b.0)))?;
+        Ok(Self(all))
     }
 }

@@ -21,6 +21,16 @@ impl<T> Default for Sequences<T> {
 }
 
 impl<T: Copy> Sequences<T> {
+    /// Items cut into sequences of these lengths, which add up to their number.
+    pub fn from_lengths(items: Vec<T>, lengths: &[u32]) -> Self {
+        let mut end = 0;
+        let ends = lengths.iter().map(|&length| {
+            end += length as usize;
+            end
+        });
+        Self { items, bounds: std::iter::once(0).chain(ends).collect() }
+    }
+
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }

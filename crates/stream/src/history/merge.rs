@@ -32,12 +32,11 @@ impl History {
         let settings = Settings { scales: scales.into(), ..shared_settings(inputs)? };
         let mut writer = Writer::new(Self::blank(Head::new(settings, 0))?)?;
         let mut streams = Vec::<(u64, Vec<Cursor>)>::new();
-        let mut renumberings = Vec::new();
-        for (Self { vocabulary, .. }, _) in inputs {
-            let names = vocabulary.attributes().map(|id| vocabulary.attribute_name(id));
-            let ids = names.map(|name| writer.history.vocabulary.add_attribute(name));
-            renumberings.push(ids.collect::<Vec<_>>());
-        }
+        let union = &mut writer.history.vocabulary;
+        let renumberings: Vec<_> = inputs
+            .iter()
+            .map(|(history, _)| union.receive_attributes(&history.vocabulary))
+            .collect();
         for (&(history, ranges), ids) in inputs.iter().zip(&renumberings) {
             for parts in history.blocks(ranges)?.chunk_by(|a, b| a.label.stream == b.label.stream) {
                 let (stream, cursor) =

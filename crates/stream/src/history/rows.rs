@@ -134,12 +134,8 @@ pub(super) fn ids(
 fn decode_sets(input: &mut Decoder, count: usize, attributes: usize) -> Result<Rows> {
     let lengths = input.column::<u32>(count)?;
     let ids = ids(input, lengths.iter().map(|&length| length as usize).sum(), attributes)?;
-    let (mut rows, mut rest) = (Rows::default(), &ids[..]);
-    for length in lengths {
-        let row = rest.split_off(..length as usize).expect("the lengths add up");
-        ensure(row.is_sorted_by(|a, b| a < b))?;
-        rows.push(row);
-    }
+    let rows = Rows::from_lengths(ids, &lengths);
+    ensure(rows.iter().all(|row| row.is_sorted_by(|a, b| a < b)))?;
     Ok(rows)
 }
 

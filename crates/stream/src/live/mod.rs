@@ -184,11 +184,6 @@ impl<'a> Live<'a> {
         Ok(self.tracker.insert(tracker).concepts())
     }
 
-    /// The attributes of the object that an event of the window belongs to, in the vocabulary.
-    pub fn object_of(&self, event: &Event) -> Option<Vec<AttributeId>> {
-        self.window.get(&self.window.name_of(event)).map(|object| object.row(self.window.model))
-    }
-
     /// In the temporal model, the timeline of the window's objects, which gives the temporal edges.
     /// [`Timeline::held_in`] puts it among the concepts of the [lattice](Self::lattice). It is made
     /// from the window when it is asked for, so it costs no memory until then.
@@ -217,7 +212,7 @@ impl<'a> Live<'a> {
         let Some(half_life) = self.bounds.half_life else { return by_support(context) };
         let times = objects.iter().map(|(_, object)| object.newest()).collect();
         let mut held = Held::new(
-            context.clone(),
+            context,
             times,
             self.bounds.size,
             Some(half_life.amount()),
@@ -226,6 +221,7 @@ impl<'a> Live<'a> {
         let threshold = held.threshold(self.miner)?;
         if threshold == Score::ZERO {
             // Every concept with objects passes, whatever its age.
+            let context = held.lattice.context().clone();
             return by_support(context).map(|live| LiveLattice { threshold: 0.0, ..live });
         }
         held.keep(threshold);

@@ -88,7 +88,7 @@ impl Window {
         self.newest = (self.newest.0.max(time), self.newest.1.max(position));
     }
 
-    pub fn name_of(&self, event: &Event) -> Name {
+    fn name_of(&self, event: &Event) -> Name {
         match self.model {
             Model::Rows => (self.no_key.clone(), event.position as i64),
             model => (event.key.into(), model.bucket_of(event.time.unwrap_or(0))),

@@ -96,8 +96,7 @@ impl Compare {
 
     fn json(&self, comparison: &Comparison) -> json::Object {
         let shift = |Shift { intent, supports: [before, after], score, .. }: &Shift| {
-            let names =
-                json::names(intent.iter().map(|&id| comparison.attributes.attribute_name(id)));
+            let names = json::attributes(&comparison.attributes, intent);
             let shift = json::Object::default().with("intent", names).with("before", before);
             shift.with("after", after).with("score", format_args!("{score:.3}"))
         };

@@ -5,6 +5,7 @@ use clap::{ArgGroup, value_parser};
 use concepta::stream::{HistoryError, Reach, Timeline};
 
 use crate::input::{self, Reading, Source};
+use crate::measuring::share;
 use crate::options::{Running, Size};
 use crate::selection::with_events_united;
 use crate::temporal::{Edges, Heading, Paths, Question, Report, Track, in_column_order};
@@ -76,13 +77,6 @@ Examples:
   concepta transitions weather.concepta --from 'humid>=90' --to 'visib<1' --within 3
   concepta transitions weather.concepta --paths 2 --fold
   concepta transitions may.concepta june.concepta --track JFK --fold";
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    // Moving the point is exact, where dividing by 100 is not.
-    let number = text.strip_suffix('%').map_or(text.into(), |it| format!("{}e-2", it.trim_end()));
-    let share = number.parse().ok().filter(|share| (0.0..=1.0).contains(share));
-    share.ok_or("expected a share from 0 to 1 such as 0.01, or up to 100% such as 1%")
-}
 
 impl Transitions {
     pub fn run(self) -> Result<()> {

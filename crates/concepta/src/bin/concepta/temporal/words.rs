@@ -16,7 +16,7 @@ pub fn intent(timeline: &Timeline, attributes: &[AttributeId]) -> String {
 }
 
 pub fn json_intent(timeline: &Timeline, attributes: &[AttributeId]) -> String {
-    json::names(attributes.iter().map(|&id| timeline.vocabulary().attribute_name(id)))
+    json::attributes(timeline.vocabulary(), attributes)
 }
 
 /// A row with a step's change in its last column, to stand under the concept that it leaves.
@@ -29,8 +29,7 @@ pub fn change_row<const N: usize>(timeline: &Timeline, from: State, to: State) -
 /// What a step loses and gains.
 fn change(timeline: &Timeline, from: State, to: State) -> String {
     let only = |this, other| {
-        let mut attributes = timeline.intent(this).to_vec();
-        attributes.retain(|id| !timeline.intent(other).contains(id));
+        let attributes = table::without(timeline.intent(this), timeline.intent(other));
         (!attributes.is_empty()).then(|| intent(timeline, &attributes))
     };
     match (only(from, to), only(to, from)) {
