@@ -15,7 +15,9 @@ pub mod table;
 mod write;
 
 pub use escape::{json_string, printable};
-pub use read::{Cause, FimiParser, Format, Input, Loaded, ReadError, Reader, limits, read};
+pub use read::{
+    Cause, FimiParser, Format, Input, Loaded, ReadError, Reader, is_compressed, limits, read,
+};
 pub use write::{
     ConceptFormat, ContextFormat, Field, LatticeFormat, RuleFormat, WriteError, Writer,
     measure_text, percent_text, ratio_text,

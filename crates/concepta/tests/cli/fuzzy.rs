@@ -110,3 +110,24 @@ fn bad_degrees_and_limits_are_named() {
         folder.run("build b.dat --confidence 0.5").failure(1).contains("no column has degrees")
     );
 }
+
+#[test]
+fn added_columns_keep_their_degrees() {
+    let folder = Folder::with("a.csv", "name,a\nann,0.9\nbob,0.7\n");
+    folder.write("b.csv", "name,b\nann,0.6\nbob,0.8\n");
+    folder.write("higher.csv", "name,a\nann,0.6\nbob,0.95\n");
+    folder.run("build a.csv --scale a=degree -o f.concepta").text();
+    folder.run("add f.concepta b.csv --scale b=degree").text();
+    assert_degrees(&folder.export("f.concepta"), &["a", "b"], &[("ann", 0.6), ("bob", 0.7)]);
+    folder.run("add f.concepta higher.csv").text();
+    assert_degrees(&folder.export("f.concepta"), &["a", "b"], &[("ann", 0.6), ("bob", 0.8)]);
+}
+
+#[test]
+fn numbers_before_degrees_name_the_objects_in_a_long_table_too() {
+    for count in [900, 1500, 100_000] {
+        let rows: String = (1..=count).map(|id| format!("{id},0.7,0.2\n")).collect();
+        let folder = Folder::with("a.csv", &format!("id,a,b\n{rows}"));
+        assert_eq!(folder.run("build a.csv --confidence 0.5 --json").sizes(), [count, 2, 2, 1]);
+    }
+}

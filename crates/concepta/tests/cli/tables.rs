@@ -106,3 +106,25 @@ fn a_failure_names_the_way_out() {
         folder.run(&format!("build {arguments}")).text();
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn scales_can_come_from_a_pipe() {
+    let folder = Folder::with("a.csv", "name,t\nx,1\ny,5\nz,9\n");
+    let expected = folder.run("build a.csv --scale t=bins:4 --save-scales s.toml --json").sizes();
+    let (scales, mut pipe) = std::io::pipe().unwrap();
+    std::io::Write::write_all(&mut pipe, &folder.bytes("s.toml")).unwrap();
+    drop(pipe);
+    let mut build = folder.command("build a.csv --scales /dev/stdin --json");
+    assert_eq!(crate::harness::Outcome::of(build.stdin(scales)).sizes(), expected);
+}
+
+#[test]
+fn a_typed_number_keeps_its_point_beside_text_with_decimal_commas() {
+    let rows = "{\"w\":1.234,\"p\":\"12,5\"}\n{\"w\":2.125,\"p\":\"3,75\"}\n";
+    let lattice = Folder::with("a.jsonl", rows).export("a.jsonl");
+    assert_eq!(
+        lattice["attributes"],
+        serde_json::json!(["w=1.234", "w=2.125", "p=3.75", "p=12.5"])
+    );
+}

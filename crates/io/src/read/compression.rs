@@ -7,23 +7,39 @@ use flate2::bufread::MultiGzDecoder;
 use super::ahead::Ahead;
 use super::{Cause, Fault, limits};
 
+enum Method {
+    Gzip,
+    Zstd,
+    Unsupported(&'static str),
+}
+
+fn method(start: &[u8]) -> Option<Method> {
+    match start {
+        [0x1f, 0x8b, ..] => Some(Method::Gzip),
+        // The second is a skippable frame, with which parallel compressors start.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Method::Zstd),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y', ..] => {
+            Some(Method::Unsupported("bzip2"))
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => Some(Method::Unsupported("xz")),
+        _ => None,
+    }
+}
+
+/// Whether an input that starts with these bytes is compressed, by a method that is read or not.
+pub fn is_compressed(start: &[u8]) -> bool {
+    method(start).is_some()
+}
+
 /// The input without its compression, and whether it had any.
 pub(super) fn removed<'a>(input: impl Read + 'a) -> Result<(Box<dyn Read + 'a>, bool), Fault> {
     let input = Ahead::new(input, 10)?;
     let counted = |input: Ahead<_>| BufReader::new(input).take(u64::MAX);
-    let decoder = match input.start() {
-        [0x1f, 0x8b, ..] => Decoder::Gzip(Box::new(MultiGzDecoder::new(counted(input)))),
-        // The second is a skippable frame, with which parallel compressors start.
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            Decoder::Zstd(zstd::Decoder::with_buffer(counted(input))?)
-        }
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y'] => {
-            return Err(Cause::Compression { method: "bzip2" }.into());
-        }
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
-            return Err(Cause::Compression { method: "xz" }.into());
-        }
-        _ => return Ok((Box::new(input), false)),
+    let decoder = match method(input.start()) {
+        Some(Method::Gzip) => Decoder::Gzip(Box::new(MultiGzDecoder::new(counted(input)))),
+        Some(Method::Zstd) => Decoder::Zstd(zstd::Decoder::with_buffer(counted(input))?),
+        Some(Method::Unsupported(method)) => return Err(Cause::Compression { method }.into()),
+        None => return Ok((Box::new(input), false)),
     };
     Ok((Box::new(Bounded { decoder, produced: 0 }), true))
 }

@@ -26,6 +26,7 @@ use concepta_core::Context;
 
 use crate::scale::learn;
 use crate::table::{self, Note, Table};
+pub use compression::is_compressed;
 pub(crate) use error::Fault;
 pub use error::{Cause, ReadError};
 pub use fimi::FimiParser;

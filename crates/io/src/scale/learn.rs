@@ -156,8 +156,7 @@ impl Learner<'_> {
             && (is_id(first) || !has_bins(profile));
         let mut rest = self.data(table).filter(|&column| column != first).peekable();
         let is_before_crosses = rest.peek().is_some() && self.are_marks(rest);
-        let is_before_degrees = !profile.is_measured
-            && profile.numbers.iter().all(|(number, _)| number.fract() == 0.0)
+        let is_before_degrees = profile.numbers.iter().all(|(number, _)| number.fract() == 0.0)
             && profile.numbers.iter().any(|&(number, _)| number > 1.0)
             && self.options.expects_degrees();
         let is_distinct = profile.rows > 0 && is_most(profile.distinct, profile.rows);

@@ -183,12 +183,13 @@ impl Column {
     }
 
     /// Goes over to numbers if that is what it holds, and to text if the codes are running out.
-    pub fn outgrow_codes(&mut self, is_before_crosses: bool) {
+    /// Marks are crosses or degrees, before which numbers may name the objects.
+    pub fn outgrow_codes(&mut self, is_before_marks: bool) {
         let is_numbers = match &self.scale {
             Some(scale) => scale.is_quantitative(),
             None => !self.name.is_empty() && self.coded_profile().0.is_mostly_numbers(),
         };
-        let may_be_names = self.index == 0 && is_before_crosses || is_id(&self.name);
+        let may_be_names = self.index == 0 && is_before_marks || is_id(&self.name);
         if is_numbers && self.scale.is_none() && may_be_names {
             self.keep = Keep::NumbersAndText;
         } else if is_numbers {

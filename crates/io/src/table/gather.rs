@@ -125,8 +125,9 @@ impl Pass<'_> {
             if self.table.columns[index].is_due() {
                 self.interpret(Some(index))?;
                 let columns = &mut self.table.columns;
-                let are_crosses = columns[1..].iter().all(Column::may_be_crosses);
-                columns[index].outgrow_codes(are_crosses);
+                let are_marks = self.options.expects_degrees()
+                    || columns[1..].iter().all(Column::may_be_crosses);
+                columns[index].outgrow_codes(are_marks);
             }
         }
         Ok(())
@@ -140,9 +141,12 @@ impl Pass<'_> {
             column.weigh();
             all.absorb(&column.evidence);
         }
+        // A typed number is written with a point, whatever the text beside it has.
+        let mut shared = all.notation();
+        shared.decimal = shared.decimal.filter(|_| self.delimiter.is_some());
         let range = only.map_or(0..columns.len(), |index| index..index + 1);
         for column in columns[range].iter_mut().filter(|column| column.is_coded()) {
-            let sources = [self.options.notation, column.evidence.notation(), all.notation()];
+            let sources = [self.options.notation, column.evidence.notation(), shared];
             column.notation.dates = sources.iter().find_map(|notation| notation.dates);
             column.notation.decimal = sources.iter().find_map(|notation| notation.decimal);
             if column.notation.decimal.is_none()

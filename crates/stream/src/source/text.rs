@@ -2,12 +2,11 @@
 
 use std::io::{self, Read};
 
-use concepta_io::Input;
+use concepta_io::{Input, is_compressed};
 
-/// Whether they start as gzip, zstd or UTF-16 does.
+/// Whether they start as a compressed file or UTF-16 does.
 pub(super) fn is_packed(start: &[u8]) -> bool {
-    let marks: [&[u8]; 4] = [b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xff\xfe", b"\xfe\xff"];
-    marks.iter().any(|mark| start.starts_with(mark))
+    is_compressed(start) || matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
 /// One corrupt line is a bad event, and must not pass for a sign of another encoding.
@@ -23,7 +22,9 @@ pub(super) fn is_mostly_utf8(start: &[u8]) -> bool {
 /// Decompresses and decodes. It waits for the first MiB.
 pub(super) fn decoded(bytes: impl Read + 'static) -> io::Result<Box<dyn Read>> {
     let input = Input::new("", bytes).map_err(|error| io::Error::other(error.cause))?;
-    Ok(Box::new(input.into_text()))
+    // Left as it is, like a plain file, so that compressing a file does not change its text.
+    let is_utf8 = !is_packed(input.start()) && is_mostly_utf8(input.start());
+    Ok(if is_utf8 { Box::new(input) } else { Box::new(input.into_text()) })
 }
 
 /// So many bytes, or all that are left.

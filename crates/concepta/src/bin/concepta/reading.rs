@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
@@ -77,6 +78,9 @@ struct Scaling {
     /// Take scales from a file; --scale overrides it
     #[arg(long, value_name = "FILE.toml")]
     scales: Option<PathBuf>,
+    /// That file is read once, since a pipe would be empty the second time.
+    #[arg(skip)]
+    scales_read: OnceLock<Scales>,
 
     /// Write the scales in use to a file, to edit and give to --scales
     #[arg(long, value_name = "FILE.toml", value_parser = toml_path())]
@@ -173,13 +177,12 @@ fn split(list: &str) -> impl Iterator<Item = &str> {
 
 impl Scaling {
     fn scales(&self, model: &ModelOptions) -> Result<Scales> {
-        let mut scales = match &self.scales {
-            Some(path) => {
-                let read = || -> Result<Scales> { Ok(fs::read_to_string(path)?.parse()?) };
-                read().with_context(|| printable(&path.to_string_lossy()).into_owned())?
-            }
-            None => Scales::new(),
-        };
+        if let (Some(path), None) = (&self.scales, self.scales_read.get()) {
+            let read = || -> Result<Scales> { Ok(fs::read_to_string(path)?.parse()?) };
+            let scales = read().with_context(|| printable(&path.to_string_lossy()).into_owned())?;
+            self.scales_read.get_or_init(|| scales);
+        }
+        let mut scales = self.scales_read.get().cloned().unwrap_or_else(Scales::new);
         let roles = model.roles().map(|(column, role)| (column.clone(), role));
         let given: Vec<_> = self.scale.iter().cloned().chain(roles).collect();
         for (place, (column, scale)) in given.iter().enumerate() {

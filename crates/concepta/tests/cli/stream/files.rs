@@ -166,3 +166,21 @@ fn a_file_in_utf_16_is_resumed_but_not_followed() {
     assert_eq!(folder.events(), ["sky=fög wind=calm", "sky=fög wind=gale", "sky=sun wind=calm"]);
     assert_says(&folder.stream(FOLLOW).failure(1), &["UTF-8"]);
 }
+
+#[test]
+fn a_file_with_a_byte_order_mark_is_the_same_file_once_compressed() {
+    let text = "\u{feff}k,v\na,x\nb,y\n";
+    let folder = Folder::with("a.csv", text);
+    assert_eq!(folder.stream("a.csv --json").json()["events"], 2);
+    let file = std::fs::File::create(folder.path("a.csv.gz")).unwrap();
+    let mut packed = flate2::write::GzEncoder::new(file, flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, format!("{text}c,x\n").as_bytes()).unwrap();
+    packed.finish().unwrap();
+    assert_eq!(folder.stream("a.csv.gz --json").json()["events"], 3);
+}
+
+#[test]
+fn a_compression_that_is_not_read_is_refused_by_name() {
+    let message = Folder::with("unused", "").pipe("BZh91AY&SY\n", "--format fimi").failure(1);
+    assert!(message.contains("bzip2"), "{message}");
+}

@@ -60,7 +60,8 @@ impl Add {
 fn only_new_columns(old: &Context, united: Context) -> Option<Vec<(String, Vec<ObjectId>)>> {
     // Each column is an edit of its own, so many are quicker by one search.
     let is_few = united.attribute_count() <= old.attribute_count() + 4;
-    if united.object_count() > old.object_count() || !is_few {
+    // AddCoatom is given only the objects, and would lose their degrees.
+    if united.object_count() > old.object_count() || !is_few || united.has_degrees() {
         return None;
     }
     let column = |attribute| (united.attribute_name(attribute).into(), united.extent(&[attribute]));
