@@ -187,14 +187,19 @@ impl<'a> Decoder<'a> {
     pub fn series(&mut self, count: usize) -> Result<Vec<i64>> {
         let Some(steps) = count.checked_sub(1) else { return Ok(Vec::new()) };
         let (mut value, unit) = (self.signed()?, self.signed()?);
-        let mut codes = self.column::<u64>(steps)?;
+        let mut values = Vec::with_capacity(count);
+        values.push(value);
         let advance = |code: u64| {
-            let (old, units) = (value, (code >> 1).cast_signed() ^ -(code & 1).cast_signed());
+            let units = (code >> 1).cast_signed() ^ -(code & 1).cast_signed();
             value = value.wrapping_add(units.wrapping_mul(unit));
-            old
+            value
         };
-        codes.push(0);
-        Ok(codes.into_iter().map(advance).collect())
+        // Most steps fit a byte, and widening them first would touch eight times the memory.
+        match self.0.first() {
+            Some(..=8) => values.extend(self.column::<u8>(steps)?.into_iter().map(u64::from).map(advance)),
+            _ => values.extend(self.column::<u64>(steps)?.into_iter().map(advance)),
+        }
+        Ok(values)
     }
 }
 

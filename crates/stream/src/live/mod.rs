@@ -44,7 +44,7 @@ pub struct Change<'a> {
     pub intent: Option<&'a [AttributeId]>,
     /// Its support after the event, or 0 if it is no longer a concept.
     pub support: u32,
-    /// Where the attributes' names are.
+    /// The stream's vocabulary, where the attributes' names are.
     pub context: &'a Context,
 }
 

@@ -21,6 +21,8 @@ pub(super) struct Tracker {
     /// How many objects have each attribute that occurs, and each length of row.
     holders: HashMap<AttributeId, u32>,
     lengths: HashMap<usize, u32>,
+    /// The vocabulary's id for each attribute of the lattice that has been told of.
+    in_vocabulary: Vec<AttributeId>,
     /// By id, whether a concept with objects is in the live lattice.
     shown: Vec<bool>,
     /// Whether all of them are, and whether the concept with no objects is.
@@ -45,7 +47,7 @@ impl Tracker {
             bounds.half_life.map(|length| length.amount()),
             window.now(),
         )?;
-        let (known, holders, lengths, shown) = Default::default();
+        let (known, holders, lengths, in_vocabulary, shown) = Default::default();
         let top = bounds.size.top;
         let mut tracker = Self {
             held,
@@ -53,6 +55,7 @@ impl Tracker {
             objects: known,
             holders,
             lengths,
+            in_vocabulary,
             shown,
             shows_all: false,
             shows_empty: false,
@@ -90,6 +93,28 @@ impl Tracker {
 
     /// Catches up with these distinct objects of the window.
     pub fn follow(
+        &mut self,
+        window: &Window,
+        touched: &[Name],
+        vocabulary: &Context,
+        miner: Miner,
+        mut tell: impl FnMut(Change),
+    ) -> Result<()> {
+        let (mut ids, mut intent) = (std::mem::take(&mut self.in_vocabulary), Vec::new());
+        let outcome = self.edit(window, touched, vocabulary, miner, &mut |change| {
+            let own = change.context;
+            let names = (ids.len()..own.attribute_count()).map(|id| own.attribute_name(AttributeId::new(id)));
+            ids.extend(names.map(|name| vocabulary.attribute(name).expect("it came from there")));
+            intent.clear();
+            intent.extend(change.intent.unwrap_or_default().iter().map(|id| ids[id.index()]));
+            tell(Change { intent: change.intent.map(|_| &intent[..]), context: vocabulary, ..change });
+        });
+        self.in_vocabulary = ids;
+        outcome
+    }
+
+    /// The same, telling of changes in the lattice's own ids.
+    fn edit(
         &mut self,
         window: &Window,
         touched: &[Name],

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
-use std::io::{IsTerminal, stdin};
+use std::io::{IsTerminal, Read, stdin};
 use std::path::{Path, PathBuf};
 use std::slice;
 
@@ -51,17 +51,15 @@ impl Source {
         })
     }
 
-    /// What a `.concepta` file holds.
-    fn content(&self, input: Input) -> Result<Content> {
-        let file = self.path().filter(|path| path.is_file() && !input.was_compressed());
-        let contents = match file {
-            Some(path) => {
-                // Closing the file later would drop the locks that SQLite takes on it.
-                drop(input);
-                Contents::open(path)
-            }
-            None => Contents::read(input),
-        };
+    /// What a `.concepta` file holds, if this is one that can be opened where it lies.
+    fn in_place(&self) -> Option<Result<Content>> {
+        let (path, mut start) = (self.path().filter(|path| path.is_file())?, [0; store::MAGIC.len()]);
+        // Closing the file any later would drop the locks that SQLite takes on it.
+        File::open(path).ok()?.read_exact(&mut start).ok()?;
+        (start == *store::MAGIC).then(|| self.content(Contents::open(path)))
+    }
+
+    fn content(&self, contents: store::Result<Contents>) -> Result<Content> {
         Ok(match contents.with_context(|| self.to_string())? {
             Contents::Table(saved) => Content::Table(*saved),
             Contents::Events(log) => {
@@ -72,7 +70,7 @@ impl Source {
 
     /// The events of a stream's store, or of a saved snapshot.
     pub fn history(&self) -> Result<History> {
-        match self.content(self.open()?)? {
+        match self.in_place().unwrap_or_else(|| self.content(Contents::read(self.open()?)))? {
             Content::Events(history) => Ok(history),
             Content::Table(_) => Err(store::Error::NotEvents).context(self.to_string()),
         }
@@ -220,6 +218,9 @@ impl Reading {
         if source.path().is_some() || !stdin().is_terminal() {
             progress::reading();
         }
+        if let Some(content) = source.in_place() {
+            return Ok(Started::Saved(content?.into()));
+        }
         let input = source.open()?;
         let file = source.path().filter(|path| path.is_file());
         // A `.concepta` file that has lost all its bytes must not pass for an empty table.
@@ -227,7 +228,7 @@ impl Reading {
         if !is_named && !input.start().starts_with(store::MAGIC) {
             return Ok(Started::Raw(file.is_none().then(|| input.into())));
         }
-        Ok(Started::Saved(source.content(input)?.into()))
+        Ok(Started::Saved(source.content(Contents::read(input))?.into()))
     }
 }
 

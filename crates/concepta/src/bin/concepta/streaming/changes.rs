@@ -29,6 +29,8 @@ pub struct Changes {
     is_signalled: &'static AtomicBool,
     /// The last event, and what each of its lines says of it.
     stamp: (Option<u64>, String),
+    /// The attributes of the vocabulary, as JSON.
+    names: Vec<String>,
 }
 
 impl Changes {
@@ -42,6 +44,7 @@ impl Changes {
             is_writing: false,
             is_signalled,
             stamp: Default::default(),
+            names: Vec::new(),
         })
     }
 
@@ -83,17 +86,15 @@ impl Changes {
         self.buffer.extend(self.stamp.1.as_bytes());
     }
 
-    fn intent(&mut self, intent: &[AttributeId], context: &Context) {
-        let is_plain = |byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
+    fn intent(&mut self, intent: &[AttributeId], vocabulary: &Context) {
+        let new = (self.names.len()..vocabulary.attribute_count()).map(AttributeId::new);
+        self.names.extend(new.map(|id| json_string(vocabulary.attribute_name(id))));
         self.put("[");
-        for (place, name) in intent.iter().map(|&id| context.attribute_name(id)).enumerate() {
+        for (place, id) in intent.iter().enumerate() {
             if place > 0 {
                 self.put(", ");
             }
-            match name.bytes().all(is_plain) {
-                true => ["\"", name, "\""].into_iter().for_each(|part| self.put(part)),
-                false => self.put(&json_string(name)),
-            }
+            self.buffer.extend(self.names[id.index()].as_bytes());
         }
         self.put("]");
     }
