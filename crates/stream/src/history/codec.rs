@@ -196,7 +196,9 @@ impl<'a> Decoder<'a> {
         };
         // Most steps fit a byte, and widening them first would touch eight times the memory.
         match self.0.first() {
-            Some(..=8) => values.extend(self.column::<u8>(steps)?.into_iter().map(u64::from).map(advance)),
+            Some(..=8) => {
+                values.extend(self.column::<u8>(steps)?.into_iter().map(u64::from).map(advance))
+            }
             _ => values.extend(self.column::<u64>(steps)?.into_iter().map(advance)),
         }
         Ok(values)

@@ -56,9 +56,13 @@ impl History {
         let asked = rising(attributes);
         let (mut objects, mut matches) = (0, Tally::NONE);
         let mut counts = vec![0; self.vocabulary.attribute_count()];
+        // Counting has no branch that hangs on the row, as a search would.
+        let is_asked: Vec<_> =
+            self.vocabulary.attributes().map(|id| asked.binary_search(&id).is_ok()).collect();
         let mut count = |row: &[AttributeId], tally: Tally| {
             objects += tally.count;
-            if includes(row, &asked) {
+            if row.iter().map(|id| usize::from(is_asked[id.index()])).sum::<usize>() == asked.len()
+            {
                 matches.add(tally);
                 row.iter().for_each(|attribute| counts[attribute.index()] += tally.count);
             }

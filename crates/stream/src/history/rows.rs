@@ -168,15 +168,15 @@ fn decode_lanes(
             set[word] |= bit;
         }
     }
-    let (mut rows, mut row) = (Rows::default(), Vec::new());
+    let length = |set: &[u64]| set.iter().map(|word| word.count_ones()).sum();
+    let lengths: Vec<u32> = sets.chunks_exact(words).map(length).collect();
+    let mut items = Vec::with_capacity(lengths.iter().map(|&length| length as usize).sum());
     for set in sets.chunks_exact(words) {
-        row.clear();
         for (used, &word) in used.chunks(64).zip(set) {
-            row.extend(ones(word).map(|bit| used[bit]));
+            items.extend(ones(word).map(|bit| used[bit]));
         }
-        rows.push(&row);
     }
-    Ok(rows)
+    Ok(Rows::from_lengths(items, &lengths))
 }
 
 /// The places of a word's set bits, rising.

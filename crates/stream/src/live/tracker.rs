@@ -103,11 +103,16 @@ impl Tracker {
         let (mut ids, mut intent) = (std::mem::take(&mut self.in_vocabulary), Vec::new());
         let outcome = self.edit(window, touched, vocabulary, miner, &mut |change| {
             let own = change.context;
-            let names = (ids.len()..own.attribute_count()).map(|id| own.attribute_name(AttributeId::new(id)));
+            let names = (ids.len()..own.attribute_count())
+                .map(|id| own.attribute_name(AttributeId::new(id)));
             ids.extend(names.map(|name| vocabulary.attribute(name).expect("it came from there")));
             intent.clear();
             intent.extend(change.intent.unwrap_or_default().iter().map(|id| ids[id.index()]));
-            tell(Change { intent: change.intent.map(|_| &intent[..]), context: vocabulary, ..change });
+            tell(Change {
+                intent: change.intent.map(|_| &intent[..]),
+                context: vocabulary,
+                ..change
+            });
         });
         self.in_vocabulary = ids;
         outcome

@@ -53,7 +53,8 @@ impl Source {
 
     /// What a `.concepta` file holds, if this is one that can be opened where it lies.
     fn in_place(&self) -> Option<Result<Content>> {
-        let (path, mut start) = (self.path().filter(|path| path.is_file())?, [0; store::MAGIC.len()]);
+        let (path, mut start) =
+            (self.path().filter(|path| path.is_file())?, [0; store::MAGIC.len()]);
         // Closing the file any later would drop the locks that SQLite takes on it.
         File::open(path).ok()?.read_exact(&mut start).ok()?;
         (start == *store::MAGIC).then(|| self.content(Contents::open(path)))
