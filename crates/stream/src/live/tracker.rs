@@ -12,15 +12,36 @@ use super::{Bounds, Change};
 /// the others.
 const DORMANT: usize = if cfg!(debug_assertions) { 2 } else { 4096 };
 
+/// How often each small number is there.
+#[derive(Default)]
+struct Counts {
+    counts: Vec<u32>,
+    distinct: usize,
+}
+
+impl Counts {
+    fn add(&mut self, number: usize, step: i32) {
+        self.counts.resize(self.counts.len().max(number + 1), 0);
+        let count = &mut self.counts[number];
+        self.distinct += usize::from(*count == 0);
+        *count = count.wrapping_add_signed(step);
+        self.distinct -= usize::from(*count == 0);
+    }
+
+    fn has(&self, number: usize) -> bool {
+        self.counts.get(number).is_some_and(|&count| count > 0)
+    }
+}
+
 pub(super) struct Tracker {
     /// Its context keeps dormant attributes, so its bottom is not the window's.
     pub held: Held,
     top: Option<u64>,
     /// Each object's id in the lattice, its row in the vocabulary, and its time.
     objects: HashMap<Name, (ObjectId, Vec<AttributeId>, i64)>,
-    /// How many objects have each attribute that occurs, and each length of row.
-    holders: HashMap<AttributeId, u32>,
-    lengths: HashMap<usize, u32>,
+    /// How many objects have each attribute of the vocabulary, and each length of row.
+    holders: Counts,
+    lengths: Counts,
     /// The vocabulary's id for each attribute of the lattice that has been told of.
     in_vocabulary: Vec<AttributeId>,
     /// By id, whether a concept with objects is in the live lattice.
@@ -70,25 +91,18 @@ impl Tracker {
     }
 
     pub fn is_cluttered(&self) -> bool {
-        self.held.lattice.context().attribute_count() - self.holders.len()
-            > DORMANT.max(4 * self.holders.len())
+        self.held.lattice.context().attribute_count() - self.holders.distinct
+            > DORMANT.max(4 * self.holders.distinct)
     }
 
     fn count(&mut self, row: &[AttributeId], step: i32) {
-        fn add<K: std::hash::Hash + Eq + Copy>(counts: &mut HashMap<K, u32>, key: K, step: i32) {
-            let count = counts.entry(key).or_default();
-            *count = count.wrapping_add_signed(step);
-            if *count == 0 {
-                counts.remove(&key);
-            }
-        }
-        row.iter().for_each(|&attribute| add(&mut self.holders, attribute, step));
-        add(&mut self.lengths, row.len(), step);
+        row.iter().for_each(|attribute| self.holders.add(attribute.index(), step));
+        self.lengths.add(row.len(), step);
     }
 
     /// Whether no object has all the attributes that occur.
     fn has_empty_concept(&self) -> bool {
-        !self.lengths.contains_key(&self.holders.len())
+        !self.lengths.has(self.holders.distinct)
     }
 
     /// Catches up with these distinct objects of the window.

@@ -15,7 +15,7 @@ use crossbeam_channel::{SendTimeoutError, Sender, bounded};
 
 use crate::json;
 
-const BUFFER_BYTES: usize = 256 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
 /// How long a reader can be stuck after a signal before it is given up.
 const PATIENCE: Duration = Duration::from_secs(1);
 
