@@ -18,6 +18,8 @@
 
 pub use concepta_core::*;
 #[doc(inline)]
+pub use concepta_draw as draw;
+#[doc(inline)]
 pub use concepta_io as io;
 #[doc(inline)]
 pub use concepta_store as store;
