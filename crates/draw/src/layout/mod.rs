@@ -1,6 +1,15 @@
 //! Where the nodes, edges and labels of an ordered set go. It knows sizes, but no text.
 
+mod crossings;
+mod index;
+mod labels;
+mod layered;
+mod poset;
+mod random;
+mod routes;
+
 use crate::{Point, Rect, Size};
+use poset::Poset;
 
 /// An ordered set to be drawn. It need not have a top or a bottom.
 #[derive(Clone, Debug, Default)]
@@ -48,34 +57,29 @@ pub struct Placement {
     pub routes: Vec<Vec<Point>>,
     /// What holds all of that. It need not begin at the origin.
     pub bounds: Rect,
+    /// The layout that placed the nodes. It is `Auto` where pins did.
+    pub layout: Layout,
 }
 
 impl Layout {
     /// Places a graph. The same graph always gives the same placement.
     pub fn place(self, graph: &Graph) -> Placement {
-        let mut rows = vec![0; graph.nodes.len()];
-        for _ in 0..graph.nodes.len() {
-            for &[lower, upper] in &graph.edges {
-                rows[lower as usize] = rows[lower as usize].max(rows[upper as usize] + 1);
-            }
-        }
-        let mut used = vec![0.0; rows.len()];
-        let mut placement = Placement::default();
-        for (node, row) in graph.nodes.iter().zip(rows) {
-            used[row] += 140.0;
-            let centre = node.pinned.unwrap_or(Point { x: used[row], y: 100.0 * (row + 1) as f64 });
-            let at =
-                |Size { width, height }, y| Rect { x: centre.x - width / 2.0, y, width, height };
-            placement.labels.push([
-                node.above.map(|size| at(size, centre.y - node.radius - size.height)),
-                node.below.map(|size| at(size, centre.y + node.radius)),
-            ]);
-            placement.centres.push(centre);
-            placement.bounds.width = placement.bounds.width.max(centre.x + 140.0);
-            placement.bounds.height = placement.bounds.height.max(centre.y + 100.0);
-        }
-        let route = |ends: &[u32; 2]| ends.map(|end| placement.centres[end as usize]).to_vec();
-        placement.routes = graph.edges.iter().map(route).collect();
-        placement
+        let poset = Poset::new(graph);
+        layered::place(graph, &poset)
+    }
+}
+
+impl Placement {
+    /// Adds the labels and the bounds to nodes and edges that have their places.
+    fn new(graph: &Graph, centres: Vec<Point>, routes: Vec<Vec<Point>>, layout: Layout) -> Self {
+        let labels = labels::place(graph, &centres, &routes);
+        let circles = graph.nodes.iter().zip(&centres);
+        let bounds = circles
+            .map(|(node, &centre)| Rect::around(centre, node.radius))
+            .chain(labels.iter().flatten().flatten().copied())
+            .chain(routes.iter().flatten().map(|&corner| Rect::around(corner, 0.0)))
+            .reduce(Rect::union)
+            .unwrap_or_default();
+        Placement { centres, labels, routes, bounds, layout }
     }
 }
