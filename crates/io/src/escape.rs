@@ -38,6 +38,13 @@ pub fn json_string(text: &str) -> String {
     escape_controls(&quoted, |c| format!("\\u{:04x}", u32::from(c))).into_owned()
 }
 
+/// The text as XML content or an attribute's value. Controls go by number, also since a parser would
+/// turn a bare CR into LF.
+pub fn xml_text(text: &str) -> String {
+    let escaped = quick_xml::escape::escape(text);
+    escape_controls(&escaped, |c| format!("&#{};", u32::from(c))).into_owned()
+}
+
 /// Whether a CSV cell needs an apostrophe before it, lest a spreadsheet run it. One that would be
 /// such a cell but for its own apostrophes gets another too, so that a reader can tell the two.
 pub(crate) fn is_formula(cell: &[u8]) -> bool {

@@ -14,11 +14,11 @@ pub mod scale;
 pub mod table;
 mod write;
 
-pub use escape::{json_string, printable};
+pub use escape::{json_string, printable, xml_text};
 pub use read::{
     Cause, FimiParser, Format, Input, Loaded, ReadError, Reader, is_compressed, limits, read,
 };
 pub use write::{
-    ConceptFormat, ContextFormat, Field, LatticeFormat, RuleFormat, WriteError, Writer,
+    ConceptFormat, ContextFormat, Field, LatticeFormat, RuleFormat, WriteError, Writer, latex_text,
     measure_text, percent_text, ratio_text,
 };

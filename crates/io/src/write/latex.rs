@@ -39,7 +39,7 @@ pub(super) fn end(mut out: impl Write) -> io::Result<()> {
 }
 
 /// A name with no character that TeX would act on, or join with its neighbour.
-pub(super) fn text(name: &str) -> String {
+pub fn text(name: &str) -> String {
     let mut text = String::new();
     for c in printable(name).chars() {
         match c {

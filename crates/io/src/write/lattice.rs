@@ -11,6 +11,7 @@ use super::names::{self, LIST_SEPARATOR, list_member};
 use super::ordered::{self, BATCH_ITEMS};
 use super::source::Held;
 use super::{WriteError, push_number};
+use crate::escape::xml_text;
 
 /// A generous guess at the number of a concept's upper covers.
 const EDGES_PER_CONCEPT: usize = 16;
@@ -121,10 +122,4 @@ fn graphml_start(with_extents: bool, with_degrees: bool, fields: &[Field]) -> St
 fn xml_fault(name: &str) -> Option<&'static str> {
     let is_barred = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
     name.contains(is_barred).then_some("has a control character")
-}
-
-/// Controls go by number, also since a parser would turn a bare CR into LF.
-fn xml_text(text: &str) -> String {
-    let escaped = quick_xml::escape::escape(text);
-    crate::escape::escape_controls(&escaped, |c| format!("&#{};", u32::from(c))).into_owned()
 }

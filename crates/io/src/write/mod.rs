@@ -23,6 +23,7 @@ use concepts::List;
 pub use error::WriteError;
 pub use figures::{Field, measure_text, percent_text, ratio_text};
 pub use format::{ConceptFormat, ContextFormat, LatticeFormat, RuleFormat};
+pub use latex::text as latex_text;
 use rules::Rows;
 use source::{Held, Search, Source};
 
