@@ -55,6 +55,10 @@ impl Rect {
         Rect { x: centre.x, y: centre.y, width: 0.0, height: 0.0 }.grown(radius)
     }
 
+    pub(crate) fn moved(self, dx: f64, dy: f64) -> Rect {
+        Rect { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
     pub(crate) fn right(self) -> f64 {
         self.x + self.width
     }

@@ -54,6 +54,20 @@ pub fn place(graph: &Graph, centres: &[Point], routes: &[Vec<Point>]) -> Vec<[Op
     boxes.as_chunks().0.to_vec()
 }
 
+/// The box of a node's circle, and those of its labels when they are straight above and below it.
+pub fn footprint(node: &Node, centre: Point) -> impl Iterator<Item = Rect> + Clone + use<> {
+    let reach = node.radius + LABEL_GAP;
+    let at = |Size { width, height }, y| Rect { x: centre.x - width / 2.0, y, width, height };
+    let above = node.above.map(|size| at(size, centre.y - reach - size.height));
+    let below = node.below.map(|size| at(size, centre.y + reach));
+    [Some(Rect::around(centre, node.radius)), above, below].into_iter().flatten()
+}
+
+/// The box of a node with its labels, about the origin.
+pub fn extent(node: &Node) -> Rect {
+    footprint(node, Point::default()).fold(Rect::default(), Rect::union)
+}
+
 /// For each node, the pieces of edges that its labels could cover.
 fn lines_near(nodes: &[Node], centres: &[Point], routes: &[Vec<Point>]) -> Vec<Vec<Segment>> {
     let reach = |node: usize| {
@@ -120,7 +134,7 @@ impl Labeller<'_> {
             if room < 1.0 {
                 return None;
             }
-            cost = cost.max(12.0 * (DOUBT - room));
+            cost = cost.max(if room < DOUBT / 2.0 { 1e6 } else { 12.0 } * (DOUBT - room));
         }
         let covered = self.lines[label / 2].iter().map(|line| line.length_in(rect.grown(1.0)));
         Some(cost + covered.map(|length| length + length.min(6.0)).sum::<f64>())

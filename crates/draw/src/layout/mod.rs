@@ -1,9 +1,11 @@
 //! Where the nodes, edges and labels of an ordered set go. It knows sizes, but no text.
 
+mod additive;
 mod crossings;
 mod index;
 mod labels;
 mod layered;
+mod pinned;
 mod poset;
 mod random;
 mod routes;
@@ -65,11 +67,25 @@ impl Layout {
     /// Places a graph. The same graph always gives the same placement.
     pub fn place(self, graph: &Graph) -> Placement {
         let poset = Poset::new(graph);
-        layered::place(graph, &poset)
+        let afresh = || match self {
+            Layout::Layered => layered::place(graph, &poset),
+            Layout::Additive => {
+                additive::place(graph, &poset).unwrap_or_else(|| layered::place(graph, &poset))
+            }
+            Layout::Auto => additive::unless_worse(graph, &poset, layered::place(graph, &poset)),
+        };
+        pinned::place(graph, &poset, afresh)
     }
 }
 
 impl Placement {
+    /// Joins nodes that have their places by lines that are straight wherever they are clear.
+    fn of_centres(graph: &Graph, centres: Vec<Point>, layout: Layout) -> Self {
+        let router = routes::Router::new(graph, &centres);
+        let routes = graph.edges.iter().map(|&edge| router.route(edge)).collect();
+        Placement::new(graph, centres, routes, layout)
+    }
+
     /// Adds the labels and the bounds to nodes and edges that have their places.
     fn new(graph: &Graph, centres: Vec<Point>, routes: Vec<Vec<Point>>, layout: Layout) -> Self {
         let labels = labels::place(graph, &centres, &routes);

@@ -1,29 +1,36 @@
 //! Turns ordered rows into places, with room for the labels above and below each node.
 
 use super::rows::{DOWN, Rows};
+use super::stretch;
 use crate::layout::labels::LABEL_GAP;
 use crate::layout::{Graph, Node};
 use crate::{Point, Size};
 
-/// The least room between two circles, between two labels, and between two waypoints.
-const CIRCLES: f64 = 40.0;
+/// The least distance between two nodes. It is the same for all radii, so that rows line up.
+const CENTRES: f64 = 60.0;
+/// The least room between two labels or circles, and between two waypoints.
 const LABELS: f64 = 16.0;
-const WAYPOINTS: f64 = 10.0;
+const WAYPOINTS: f64 = 8.0;
 /// The least distance between rows.
 const ROW: f64 = 64.0;
 /// How many times as wide as high a picture may be, and an edge.
-const ASPECT: f64 = 1.7;
+const ASPECT: f64 = 1.5;
 const SLOPE: f64 = 4.0;
 
 /// Gives each vertex its place.
 pub fn assign(graph: &Graph, rows: &Rows) -> Vec<Point> {
-    let xs = across(graph, rows);
+    let packed = packed(graph, rows);
+    let mut xs = across(rows, &packed);
     let ys = down(graph, rows, &xs);
+    let wishes = stretch::wishes(graph, rows, &xs, &ys);
+    for row in &rows.rows {
+        settle(row, &packed, &mut xs, |vertex, _| (1.0, wishes[vertex]));
+    }
     xs.iter().zip(&rows.ranks).map(|(&x, &rank)| Point { x, y: ys[rank] }).collect()
 }
 
 /// The least distance between neighbours in a row, of which a waypoint is `None`.
-fn distance(left: Option<&Node>, right: Option<&Node>) -> f64 {
+pub fn distance(left: Option<&Node>, right: Option<&Node>) -> f64 {
     let half = |label: Option<Size>| label.map_or(0.0, |size| size.width / 2.0);
     let reach = |node: &Node| half(node.above).max(half(node.below)).max(node.radius);
     match (left, right) {
@@ -32,42 +39,60 @@ fn distance(left: Option<&Node>, right: Option<&Node>) -> f64 {
         (Some(a), Some(b)) => {
             let labels = (half(a.above) + half(b.above)).max(half(a.below) + half(b.below));
             let mixed = (reach(a) + b.radius).max(a.radius + reach(b));
-            (labels.max(mixed) + LABELS).max(a.radius + b.radius + CIRCLES)
+            (labels.max(mixed) + LABELS).max(a.radius + b.radius + LABELS).max(CENTRES)
         }
     }
 }
 
-/// Minimises the squares of the links' widths, a row at a time. The optimum is unique, and so as
-/// symmetric as the order is.
-fn across(graph: &Graph, rows: &Rows) -> Vec<f64> {
-    let mut packed = vec![0.0; rows.ranks.len()];
-    let mut xs = packed.clone();
+/// For each vertex, its x when its row is as tight as it may be, and centred.
+fn packed(graph: &Graph, rows: &Rows) -> Vec<f64> {
+    let mut xs = vec![0.0; rows.ranks.len()];
     for row in &rows.rows {
         for pair in row.windows(2) {
-            let [left, right] = [pair[0], pair[1]].map(|vertex| graph.nodes.get(vertex));
-            packed[pair[1]] = packed[pair[0]] + distance(left, right);
+            xs[pair[1]] =
+                xs[pair[0]] + distance(graph.nodes.get(pair[0]), graph.nodes.get(pair[1]));
         }
-        let middle = row.last().map_or(0.0, |&last| packed[last] / 2.0);
-        row.iter().for_each(|&vertex| xs[vertex] = packed[vertex] - middle);
+        let middle = row.last().map_or(0.0, |&last| xs[last] / 2.0);
+        row.iter().for_each(|&vertex| xs[vertex] -= middle);
     }
-    // Runs of vertices that press on each other: their number, weight and weighted shift.
-    let mut runs: Vec<(usize, f64, f64)> = Vec::new();
-    for _ in 0..(200_000 / xs.len().max(1)).clamp(4, 30) {
+    xs
+}
+
+/// Minimises the squares of the links' widths, a row at a time. The optimum is unique, and so as
+/// symmetric as the order is.
+fn across(rows: &Rows, packed: &[f64]) -> Vec<f64> {
+    let mut xs = packed.to_vec();
+    for _ in 0..(30_000 / xs.len().max(1)).clamp(4, 30) {
         for row in rows.rows.iter().chain(rows.rows.iter().rev()) {
-            for &vertex in row {
+            settle(row, packed, &mut xs, |vertex, xs| {
                 let others = rows.links[vertex].iter().flatten();
-                let (weight, sum) = others.fold((1e-6, 0.0), |(n, sum), &v| (n + 1.0, sum + xs[v]));
-                let mut run = (1, weight, sum - weight * packed[vertex]);
-                while let Some(last) = runs.pop_if(|last| last.2 * run.1 > run.2 * last.1) {
-                    run = (run.0 + last.0, run.1 + last.1, run.2 + last.2);
-                }
-                runs.push(run);
-            }
-            let shifts = runs.drain(..).flat_map(|run| std::iter::repeat_n(run.2 / run.1, run.0));
-            row.iter().zip(shifts).for_each(|(&vertex, shift)| xs[vertex] = packed[vertex] + shift);
+                others.fold((1e-6, 0.0), |(count, sum), &other| (count + 1.0, sum + xs[other]))
+            });
         }
     }
     xs
+}
+
+/// Puts a row as near to where it is pulled as its distances allow. A pull is a weight, and that
+/// times an x.
+fn settle(
+    row: &[usize],
+    packed: &[f64],
+    xs: &mut [f64],
+    pull: impl Fn(usize, &[f64]) -> (f64, f64),
+) {
+    // Runs of vertices that press on each other: their number, weight and weighted shift.
+    let mut runs: Vec<(usize, f64, f64)> = Vec::new();
+    for &vertex in row {
+        let (weight, sum) = pull(vertex, xs);
+        let mut run = (1, weight, sum - weight * packed[vertex]);
+        while let Some(last) = runs.pop_if(|last| last.2 * run.1 > run.2 * last.1) {
+            run = (run.0 + last.0, run.1 + last.1, run.2 + last.2);
+        }
+        runs.push(run);
+    }
+    let shifts = runs.into_iter().flat_map(|run| std::iter::repeat_n(run.2 / run.1, run.0));
+    row.iter().zip(shifts).for_each(|(&vertex, shift)| xs[vertex] = packed[vertex] + shift);
 }
 
 /// The height of each row.

@@ -4,7 +4,9 @@ mod coordinates;
 mod ordering;
 mod ranks;
 mod rows;
+mod sifting;
 mod straighten;
+mod stretch;
 
 use super::{Graph, Layout, Placement, Poset};
 use rows::Rows;

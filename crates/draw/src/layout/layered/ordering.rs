@@ -1,11 +1,12 @@
 //! Orders each row so that few edges cross. The search ends by a count of steps, never by the clock.
 
 use super::rows::{DOWN, Rows, UP};
+use super::sifting::Sieve;
 use crate::layout::random::Random;
 
 /// The steps that the search may take for each vertex and link, and in all.
 const STEPS_EACH: usize = 9_000;
-const STEPS: usize = 60_000_000;
+const STEPS: usize = 14_000_000;
 
 struct Search<'a> {
     links: &'a [[Vec<usize>; 2]],
@@ -132,7 +133,7 @@ impl Search<'_> {
         let ends = [self.random.below(101), self.random.below(101)];
         let first = self.random.below(rows.len());
         for row in first..rows.len().min(first + 1 + self.random.below(4)) {
-            let [a, b] = ends.map(|end| (end * rows[row].len() + 50) / 100);
+            let [a, b] = ends.map(|end| (end * self.rows[row].len() + 50) / 100);
             self.rows[row][a.min(b)..a.max(b)].reverse();
             self.number(row);
         }
@@ -156,55 +157,16 @@ impl Search<'_> {
         crossings
     }
 
-    /// Moves each vertex of a row to its best place, and gives the crossings saved. Among equal
-    /// places it takes the outermost on one side, so that long edges can drift past each other.
+    /// Gives the crossings saved.
     fn sift(&mut self, row: usize, leftmost: bool) -> usize {
-        let width = |row: usize| self.rows.get(row).map_or(0, Vec::len);
-        let (above, below) = (width(row.wrapping_sub(1)), width(row + 1));
-        let vertices = self.rows[row].clone();
-        // The neighbours' places, with the row below numbered after the row above.
-        let (mut ends, mut starts) = (Vec::new(), vec![0]);
-        for &vertex in &vertices {
-            let [up, down] = &self.links[vertex];
-            ends.extend(up.iter().map(|&other| self.places[other] as u32));
-            ends.extend(down.iter().map(|&other| (above + self.places[other]) as u32));
-            starts.push(ends.len());
-        }
-        let ends_of = |member: usize| &ends[starts[member]..starts[member + 1]];
-        let mut order: Vec<usize> = (0..vertices.len()).collect();
-        let mut change = vec![0_i32; above + below];
-        let mut saved = 0;
-        for member in 0..vertices.len() {
-            if self.steps_left == 0 {
-                break;
-            }
-            self.spend(ends.len() + change.len() + 2 * vertices.len() + 16);
-            // What passing a link to the right adds: own links that end left of it, less the others.
-            change.fill(0);
-            ends_of(member).iter().for_each(|&end| change[end as usize] += 1);
-            let (up, down) = change.split_at_mut(above);
-            for (side, own) in [up, down].into_iter().zip(&self.links[vertices[member]]) {
-                let mut balance = -(own.len() as i32);
-                for slot in side {
-                    (*slot, balance) = (balance + *slot, balance + 2 * *slot);
-                }
-            }
-            let from = order.iter().position(|&other| other == member).unwrap_or(0);
-            order.remove(from);
-            let (mut cost, mut present, mut best) = (0_i64, 0, (0, 0));
-            for (passed, &other) in order.iter().enumerate() {
-                cost += ends_of(other).iter().map(|&end| change[end as usize] as i64).sum::<i64>();
-                if cost < best.0 + i64::from(!leftmost) {
-                    best = (cost, passed + 1);
-                }
-                if passed + 1 == from {
-                    present = cost;
-                }
-            }
-            order.insert(best.1, member);
-            saved += (present - best.0) as usize;
-        }
-        self.rows[row] = order.into_iter().map(|member| vertices[member]).collect();
+        let widths =
+            [row.wrapping_sub(1), row + 1].map(|row| self.rows.get(row).map_or(0, Vec::len));
+        let mut sieve = Sieve::new(&self.rows[row], self.links, &self.places, widths);
+        let count = self.rows[row].len().min(self.steps_left.div_ceil(sieve.steps()));
+        self.spend(count * sieve.steps());
+        let saved =
+            self.rows[row][..count].iter().map(|&vertex| sieve.sift(vertex, leftmost)).sum();
+        self.rows[row] = sieve.vertices;
         self.number(row);
         saved
     }
