@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::f64::consts::PI;
 
 use crate::render::{SMALL, curve_data};
-use crate::scene::{hull, square};
 use crate::{Arrow, Label, Node, Point, Rect, Scene, font, text};
 
 /// The width of an arrow that counts nothing, and that of the strongest.
@@ -50,24 +49,20 @@ impl Scene {
             let (base, angle) = (arrow.curve[3], direction(arrow.curve[2], arrow.curve[3]));
             let corner = |turn| step(base, angle + turn, 0.42 * head);
             arrow.head = [step(base, angle, head), corner(PI / 2.0), corner(-PI / 2.0)];
-            taken.push(square(step(base, angle, 0.4 * head), 0.4 * head));
+            taken.push(Rect::around(step(base, angle, 0.4 * head), 0.4 * head));
             trails.push(trail(&arrow.curve));
         }
         for (index, arrow) in arrows.iter_mut().enumerate() {
             arrow.label = count_label(arrow, index, &taken, &trails);
             taken.extend(arrow.label.as_ref().map(Label::rect));
         }
-        let lines = trails.iter().flatten().map(|&point| square(point, WIDTHS[1]));
-        self.bounds = lines.chain(taken).fold(self.bounds, hull);
+        let lines = trails.iter().flatten().map(|&point| Rect::around(point, WIDTHS[1]));
+        self.bounds = lines.chain(taken).fold(self.bounds, Rect::union);
     }
 }
 
 fn direction(from: Point, to: Point) -> f64 {
     (to.y - from.y).atan2(to.x - from.x)
-}
-
-fn distance(a: Point, b: Point) -> f64 {
-    (a.x - b.x).hypot(a.y - b.y)
 }
 
 fn step(from: Point, angle: f64, length: f64) -> Point {
@@ -83,7 +78,7 @@ fn between(from: &Node, to: &Node, [out, back]: [f64; 2], reach: f64, head: f64)
 
 fn bow(from: &Node, to: &Node, bend: f64, head: f64) -> Curve {
     let angle = direction(from.centre(), to.centre());
-    let length = distance(from.centre(), to.centre()) - from.radius - to.radius;
+    let length = from.centre().distance(to.centre()) - from.radius - to.radius;
     between(from, to, [angle - bend, angle + PI + bend], length.max(0.0) / 3.0, head)
 }
 
@@ -99,24 +94,23 @@ fn at(curve: &Curve, t: f64) -> Point {
 }
 
 fn trail(curve: &Curve) -> Vec<Point> {
-    let length: f64 = curve.windows(2).map(|pair| distance(pair[0], pair[1])).sum();
+    let length: f64 = curve.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
     let steps = ((length / STEP) as u32).clamp(4, 120);
     (1..=steps).map(|index| at(curve, f64::from(index) / f64::from(steps))).collect()
 }
 
-fn meet(a: Rect, b: Rect) -> bool {
-    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
-}
-
 /// How much of a curve lies on nodes and labels, or along other arrows.
 fn cost(curve: &Curve, taken: &[Rect], trails: &[Vec<Point>]) -> usize {
-    let frame = curve.iter().map(|&point| square(point, STEP)).reduce(hull).unwrap_or_default();
-    let taken: Vec<_> = taken.iter().filter(|&&it| meet(it, frame)).collect();
-    let others: Vec<_> =
-        trails.iter().flatten().filter(|&&it| meet(square(it, 1.0), frame)).collect();
+    let frame = curve
+        .iter()
+        .map(|&point| Rect::around(point, STEP))
+        .reduce(Rect::union)
+        .unwrap_or_default();
+    let taken: Vec<_> = taken.iter().filter(|&&it| it.overlaps(frame)).collect();
+    let others: Vec<_> = trails.iter().flatten().filter(|&&it| frame.distance(it) == 0.0).collect();
     let cost = |point| {
-        let hides = taken.iter().any(|&&it| meet(it, square(point, 2.0)));
-        let follows = others.iter().any(|&&it| meet(square(it, 2.0), square(point, 2.0)));
+        let hides = taken.iter().any(|&&it| it.overlaps(Rect::around(point, 2.0)));
+        let follows = others.iter().any(|&&it| it.distance(point) < 4.0);
         4 * usize::from(hides) + usize::from(follows)
     };
     trail(curve).into_iter().map(cost).sum()
@@ -139,8 +133,9 @@ fn count_label(arrow: &Arrow, own: usize, taken: &[Rect], trails: &[Vec<Point>])
     };
     let crossed = |&rect: &Rect| {
         let others = trails.iter().enumerate().filter(|&(index, _)| index != own);
-        others.flat_map(|(_, trail)| trail).filter(|&&it| meet(square(it, 2.0), rect)).count()
+        others.flat_map(|(_, trail)| trail).filter(|&&it| rect.distance(it) < 2.0).count()
     };
-    let free = STATIONS.into_iter().map(place).filter(|&it| !taken.iter().any(|&o| meet(it, o)));
+    let free =
+        STATIONS.into_iter().map(place).filter(|&it| !taken.iter().any(|other| other.overlaps(it)));
     free.min_by_key(crossed).map(|rect| Label::new(rect, vec![count]))
 }

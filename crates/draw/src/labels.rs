@@ -1,7 +1,8 @@
 //! What stands at each node of a diagram. A node's own attributes are those that none of its upper
 //! neighbours has, and dually for objects, so both depend on which nodes are shown.
 
-use concepta_core::{AttributeId, Context, Diagram, ObjectId};
+use concepta_core::{AttributeId, Context, Diagram, Measure, ObjectId};
+use concepta_io::measure_text;
 
 use crate::text::{self, grouped};
 use crate::{Labels, Style};
@@ -53,8 +54,8 @@ impl Members {
 
 /// The content of each node, and whether all show their supports in place of objects.
 ///
-/// They do so unasked where objects without names would be counted at several nodes, since such
-/// numbers would add up to nothing.
+/// They do so unasked where objects stand at several nodes and cannot all be named, since the
+/// numbers of the rest would add up to nothing.
 pub(crate) fn contents(
     diagram: &dyn Diagram,
     edges: &[[u32; 2]],
@@ -77,15 +78,16 @@ pub(crate) fn contents(
         neighbours[upper as usize][1].push(&extents[lower as usize]);
     }
     let has_names = context.objects().any(|object| context.given_name(object).is_some());
-    let mut standing = 0;
+    let (most, mut standing, mut longest) = (style.names.min(Style::MOST_NAMES), 0, 0);
     let content = |place: usize| {
         let (intent, extent) = (&intents[place], &extents[place]);
         let own_attributes = intent.without(neighbours[place][0].iter().copied());
         let own_objects = extent.without(neighbours[place][1].iter().copied());
         standing += own_objects.len();
+        longest = own_objects.len().max(longest);
         let lines = |attributes, objects| {
-            let below = object_lines(context, objects, if has_names { style.names } else { 0 });
-            (attribute_lines(context, attributes, style.names), below)
+            let below = object_lines(context, objects, if has_names { most } else { 0 });
+            (attribute_lines(context, attributes, most), below)
         };
         let (above, below) = match style.labels {
             Labels::Reduced => lines(&own_attributes, &own_objects),
@@ -103,9 +105,15 @@ pub(crate) fn contents(
     };
     let mut contents: Vec<_> = places.map(content).collect();
     let are_repeated = style.labels == Labels::Reduced && standing > context.object_count();
-    let counts = style.counts || are_repeated && !has_names;
+    let counts = style.counts || are_repeated && (!has_names || longest > most);
     if counts {
         contents.iter_mut().for_each(|it| it.below = vec![grouped(it.support.into())]);
+    }
+    for (place, content) in contents.iter_mut().enumerate() {
+        let values = diagram.measures().iter().zip(diagram.values_at(place));
+        let line =
+            |(&it, value): (&Measure, _)| format!("{} {}", it.name(), measure_text(it, value));
+        content.below.extend(values.map(line));
     }
     (contents, counts)
 }

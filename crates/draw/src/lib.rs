@@ -17,14 +17,17 @@ mod font;
 mod geometry;
 mod labels;
 pub mod layout;
+mod part;
 mod render;
 mod scene;
 mod style;
+mod temporal;
 mod text;
 
 pub use figure::Figure;
 pub use geometry::{Point, Rect, Size};
 pub use layout::Layout;
+pub use part::Excerpt;
 pub use render::{DrawError, Format};
 pub use scene::{Arrow, Edge, Label, Node, Scene};
 pub use style::{Labels, Style};

@@ -103,7 +103,7 @@ impl Node {
 
     /// The square around its circle.
     pub(crate) fn square(&self) -> Rect {
-        square(self.centre(), self.radius)
+        Rect::around(self.centre(), self.radius)
     }
 }
 
@@ -131,22 +131,11 @@ impl Scene {
             label.y += to.y - node.y;
         }
         (node.x, node.y) = (to.x, to.y);
-        self.bounds = node.labels().map(Label::rect).chain([node.square()]).fold(self.bounds, hull);
+        self.bounds =
+            node.labels().map(Label::rect).chain([node.square()]).fold(self.bounds, Rect::union);
         for edge in self.edges.iter_mut().filter(|it| it.lower == place || it.upper == place) {
             edge.points = vec![self.nodes[edge.lower].centre(), self.nodes[edge.upper].centre()];
         }
         self.route_arrows();
     }
-}
-
-pub(crate) fn square(centre: Point, radius: f64) -> Rect {
-    Rect { x: centre.x - radius, y: centre.y - radius, width: 2.0 * radius, height: 2.0 * radius }
-}
-
-/// The least rectangle that holds both.
-pub(crate) fn hull(a: Rect, b: Rect) -> Rect {
-    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
-    let (right, bottom) =
-        ((a.x + a.width).max(b.x + b.width), (a.y + a.height).max(b.y + b.height));
-    Rect { x, y, width: right - x, height: bottom - y }
 }

@@ -23,15 +23,45 @@ pub struct Style {
     pub labels: Labels,
     /// Whether each node has its number of objects below it, in place of their names.
     pub counts: bool,
-    /// The most names in one label. A longer list ends in "+N more".
+    /// The most names in one label, up to [`Style::MOST_NAMES`]. A longer list ends in "+N more".
     pub names: usize,
     /// Whether a line says how to read the picture.
     pub legend: bool,
+    /// The most nodes where the library chooses them, up to [`Style::MOST_NODES`]. By default, a
+    /// lattice is whole up to [`Style::WHOLE_NODES`], and a larger one gets [`Style::PART_NODES`].
+    pub nodes: Option<usize>,
+    /// The most temporal edges where the library chooses them, up to [`Style::MOST_ARROWS`].
+    pub arrows: usize,
+}
+
+impl Style {
+    /// By default, a lattice of at most this many concepts is drawn whole.
+    pub const WHOLE_NODES: usize = 80;
+    /// By default, this many of a larger one are drawn.
+    pub const PART_NODES: usize = 50;
+    /// The limit on [`Style::nodes`].
+    pub const MOST_NODES: usize = 2000;
+    /// The limit on [`Style::arrows`].
+    pub const MOST_ARROWS: usize = 300;
+    /// The limit on [`Style::names`].
+    pub const MOST_NAMES: usize = 100;
+
+    pub(crate) fn most_whole(&self) -> usize {
+        self.nodes.map_or(Self::WHOLE_NODES, |nodes| nodes.clamp(1, Self::MOST_NODES))
+    }
+
+    /// How many of so many concepts are drawn.
+    pub(crate) fn shown_of(&self, total: u64) -> usize {
+        match self.most_whole() {
+            most if total <= most as u64 => total as usize,
+            most => self.nodes.map_or(Self::PART_NODES, |_| most),
+        }
+    }
 }
 
 impl Default for Style {
     fn default() -> Self {
         let (layout, labels) = Default::default();
-        Self { layout, labels, counts: false, names: 6, legend: true }
+        Self { layout, labels, counts: false, names: 6, legend: true, nodes: None, arrows: 30 }
     }
 }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod commands;
+mod drawing;
 mod edit;
 mod failure;
 mod finding;

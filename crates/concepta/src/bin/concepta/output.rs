@@ -57,7 +57,7 @@ pub fn parser<F: Copy + Send + Sync + 'static>(
     })
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct Force {
     /// Let -o replace a file that is also an input
     #[arg(long, requires = "output")]
@@ -76,8 +76,12 @@ pub struct Extents {
 }
 
 impl Extents {
+    pub fn is_given(&self) -> bool {
+        self.extents || self.no_extents
+    }
+
     pub fn writer(&self, running: &Running) -> Writer {
-        running.writer().extents((self.extents || self.no_extents).then_some(self.extents))
+        running.writer().extents(self.is_given().then_some(self.extents))
     }
 }
 

@@ -4,14 +4,17 @@ use std::io::{Write, stdout};
 use std::mem::ManuallyDrop;
 
 use anyhow::{Result, bail, ensure};
+use concepta::draw::{self, Excerpt, Figure, Style};
 use concepta::io::{LatticeFormat, Writer};
+use concepta::store::{self, Saved};
 use concepta::stream::{History, Ranges};
-use concepta::{Diagram, Lattice, store};
+use concepta::{Context, Diagram, Lattice, Miner};
 
+use crate::drawing::{self, Drawing};
 use crate::failure::Usage;
 use crate::input::Source;
 use crate::measuring::Measuring;
-use crate::options::Running;
+use crate::options::{Running, Size};
 use crate::output::{self, Extents, Force, Output, Target};
 use crate::progress;
 use crate::summary::{SHOWN_CONCEPTS, Sizes, View};
@@ -22,6 +25,7 @@ use crate::timings::Timings;
 enum Format {
     Store,
     Export(LatticeFormat),
+    Picture(draw::Format),
 }
 
 impl Format {
@@ -33,14 +37,17 @@ impl Format {
 fn extensions() -> Vec<(&'static str, Format)> {
     let exports = LatticeFormat::EXTENSIONS.iter();
     let exports = exports.map(|&(extension, format)| (extension, Format::Export(format)));
-    [(store::EXTENSION, Format::Store)].into_iter().chain(exports).collect()
+    let pictures = draw::Format::EXTENSIONS.iter();
+    let pictures = pictures.map(|&(extension, format)| (extension, Format::Picture(format)));
+    [(store::EXTENSION, Format::Store)].into_iter().chain(exports).chain(pictures).collect()
 }
 
 #[derive(clap::Args)]
 #[command(mut_arg("extents", |extents| extents.requires("output")))]
 pub struct Destination {
     /// In place of the summary, save the lattice as FILE.concepta, export it as .json or .graphml,
-    /// or list its concepts in .csv, .jsonl, .parquet or .txt
+    /// list its concepts in .csv, .jsonl, .parquet or .txt, or draw it as .svg, .pdf, .png, .html,
+    /// .tex, .tikz or .dot
     #[arg(short, long, value_name = "FILE", value_parser = output::parser(extensions()))]
     output: Option<Target<Format>>,
 
@@ -50,6 +57,8 @@ pub struct Destination {
     force: Force,
     #[command(flatten)]
     measuring: Measuring,
+    #[command(flatten)]
+    drawing: Drawing,
 }
 
 impl Destination {
@@ -61,8 +70,13 @@ impl Destination {
         Ok(())
     }
 
-    pub fn open<'a>(self, inputs: &[Source], running: &'a Running) -> Result<Publisher<'a>> {
-        let Self { output, extents, force, measuring } = self;
+    pub fn open<'a>(
+        self,
+        inputs: &[Source],
+        size: &'a Size,
+        running: &'a Running,
+    ) -> Result<Publisher<'a>> {
+        let Self { output, extents, force, measuring, drawing } = self;
         let file = output.map(|target| target.create(inputs, force, running)).transpose()?;
         match file {
             Some((ref file, Format::Store)) if measuring.shows() => bail!(Usage(format!(
@@ -74,17 +88,24 @@ impl Destination {
                      first N by --sort, or write .csv, .jsonl, .parquet or .txt"
                 )))
             }
-            _ => {}
+            Some((ref file, Format::Picture(_))) if extents.is_given() => bail!(Usage(format!(
+                "{file} is a picture, which takes neither --extents nor --no-extents; --labels \
+                 and --counts say what it shows"
+            ))),
+            _ => drawing.check(matches!(file, Some((_, Format::Picture(_)))))?,
         }
+        let style = drawing.style(size.criterion().and_then(|size| size.top));
         let writer = extents.writer(running);
-        Ok(Publisher { file, writer, measuring, running, ea: false, events: None })
+        Ok(Publisher { file, writer, style, measuring, size, running, ea: false, events: None })
     }
 }
 
 pub struct Publisher<'a> {
     file: Option<(Output, Format)>,
     writer: Writer,
+    style: Style,
     measuring: Measuring,
+    size: &'a Size,
     running: &'a Running,
     ea: bool,
     events: Option<(History, Ranges)>,
@@ -102,13 +123,26 @@ impl Publisher<'_> {
         Self { events: events.filter(|_| is_saved), ..self }
     }
 
+    /// Builds as much of the input's lattice as the destination needs, and shows it.
     pub fn publish(
         self,
         name: &str,
-        lattice: Lattice,
-        scales: &str,
+        input: Saved,
+        miner: &Miner,
         mut timings: Timings,
     ) -> Result<()> {
+        let (input, size) = (self.size.applied_to(input), self.size);
+        let needs_all = self.measuring.is_given() || size.has_limit() || input.shaped().is_some();
+        if let Some(picture) = self.picture().filter(|_| !needs_all) {
+            progress::searching(input.context());
+            let (size, context) = (input.size(), input.into_context());
+            let excerpt =
+                timings.compute.add(|| Excerpt::new(context, miner, size, &self.style))?;
+            let figure = || if self.ea { excerpt.ea_figure() } else { excerpt.figure() };
+            return self.draw(figure, excerpt.context(), picture, timings);
+        }
+        let scales = &input.scales().to_owned();
+        let lattice = timings.compute.add(|| size.lattice(input, miner))?;
         // The system takes the memory back faster than freeing it would.
         let mut lattice = ManuallyDrop::new(lattice);
         let view = timings.compute.add(|| self.view(&mut lattice))?;
@@ -144,7 +178,40 @@ impl Publisher<'_> {
         self.running.note(format_args!("note: selected {chosen}; all above them stay too"));
     }
 
+    fn picture(&self) -> Option<(&Output, draw::Format)> {
+        match &self.file {
+            Some((file, Format::Picture(format))) => Some((file, *format)),
+            _ => None,
+        }
+    }
+
+    fn draw(
+        &self,
+        figure: impl FnOnce() -> Figure + Send,
+        context: &Context,
+        picture: (&Output, draw::Format),
+        mut timings: Timings,
+    ) -> Result<()> {
+        let (running, pool) = (self.running, self.running.pool()?);
+        let figure = timings.compute.add(|| pool.install(figure));
+        let advice = "--draw N  sets how many are drawn, and `concepta serve` walks through all";
+        let [concepts, edges] =
+            timings.write.add(|| drawing::write(&figure, picture, advice, running))?;
+        progress::hide();
+        if running.json {
+            let sizes = Sizes::without_edges(context, concepts as u64).json().with("edges", edges);
+            writeln!(stdout(), "{}", sizes.with("whole", figure.notes().is_empty()))?;
+        }
+        running.report(&timings);
+        Ok(())
+    }
+
     pub fn show(&self, name: &str, view: &View, scales: &str, mut timings: Timings) -> Result<()> {
+        if let Some(picture) = self.picture() {
+            let style = &self.style;
+            let figure = || view.with_diagram(None, |diagram| Figure::best(diagram, style));
+            return self.draw(figure, view.context(), picture, timings);
+        }
         timings.write.add(|| -> Result<()> {
             if let Some((file, format)) = &self.file {
                 self.write(view, scales, file, *format)?;

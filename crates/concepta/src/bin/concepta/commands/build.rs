@@ -9,7 +9,7 @@ use crate::summary::View;
 use crate::timings::Timings;
 use crate::{failure, progress};
 
-/// Build the concept lattice, with its edges, and summarise or save it
+/// Build the concept lattice, with its edges, and summarise, save or draw it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Build {
@@ -43,6 +43,7 @@ const EXAMPLES: &str = "\
 Examples:
   concepta build instruments.cxt
   concepta build instruments.cxt -o instruments.concepta
+  concepta build instruments.cxt -o instruments.svg
   concepta build instruments.concepta -o lattice.json
   concepta build instruments.cxt --sort stability --measure lift
   concepta build games.dat --aoc -o poset.graphml
@@ -82,7 +83,7 @@ impl Build {
             destination.refuse_measures(if ea { "--ea" } else { "--aoc" })?;
         }
         let mut timings = Timings::default();
-        let publisher = destination.open(slice::from_ref(&input), &running)?;
+        let publisher = destination.open(slice::from_ref(&input), &size, &running)?;
         running.show_progress();
 
         let (saved, events) =
@@ -98,8 +99,6 @@ impl Build {
             let view = View::Aoc(poset.map_err(explained)?, saved.size());
             return publisher.show(&name, &view, &scales, timings);
         }
-        let miner = miner.algorithm(algorithm.into());
-        let lattice = timings.compute.add(|| size.lattice(saved, &miner))?;
-        publisher.ea(ea).publish(&name, lattice, &scales, timings)
+        publisher.ea(ea).publish(&name, saved, &miner.algorithm(algorithm.into()), timings)
     }
 }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use anyhow::{Result, anyhow};
+use concepta::store::Saved;
 use concepta::{Context, Error};
 
 use crate::input::{self, Reading, Source};
@@ -40,7 +41,7 @@ impl Merge {
     pub fn run(self) -> Result<()> {
         let Self { inputs, destination, reading, size, running } = self;
         let mut timings = Timings::default();
-        let publisher = destination.open(&inputs, &running)?;
+        let publisher = destination.open(&inputs, &size, &running)?;
         running.show_progress();
 
         let (read, scales) = timings.read.add(|| reading.select_all(&inputs, None, &running))?;
@@ -53,13 +54,12 @@ impl Merge {
             timings.compute.add(|| union.add(name, saved.context()))?;
             events = history.filter(|_| is_one);
         }
-        let miner = size.builder(&running);
-        let lattice = timings.compute.add(|| size.lattice(union.context.into(), &miner))?;
+        let united = Saved::from(union.context).with_scales(scales);
         let name = match &inputs[..] {
             [first, second] => format!("{first} and {second}"),
             _ => format!("{} inputs", inputs.len()),
         };
-        publisher.events(events).publish(&name, lattice, &scales, timings)
+        publisher.events(events).publish(&name, united, &size.builder(&running), timings)
     }
 }
 

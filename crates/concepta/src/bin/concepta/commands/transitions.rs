@@ -1,12 +1,17 @@
 use std::io::{Write, stdout};
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use clap::{ArgGroup, value_parser};
+use concepta::Lattice;
+use concepta::draw::{Figure, Format, Style};
 use concepta::stream::{HistoryError, Reach, Timeline};
 
+use crate::drawing::{self, Drawing};
+use crate::failure::Usage;
 use crate::input::{self, Reading, Source};
 use crate::measuring::share;
 use crate::options::{Running, Size};
+use crate::output::{self, Force, Target};
 use crate::selection::with_events_united;
 use crate::temporal::{Edges, Heading, Paths, Question, Report, Track, in_column_order};
 use crate::timings::Timings;
@@ -57,10 +62,20 @@ pub struct Transitions {
     #[arg(long, requires = "chain")]
     fold: bool,
 
-    /// List N rows [default: 10; all of a track, and all with --json]
+    /// List N rows, or draw N arrows [default: 10; all of a track, and all with --json; 30 arrows]
     #[arg(long, value_name = "N")]
     show: Option<usize>,
 
+    /// In place of the tables, draw the strongest edges as arrows over the lattice: .svg, .pdf,
+    /// .png, .html, .tex, .tikz or .dot
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["question", "chain"])]
+    #[arg(value_parser = output::parser(Format::EXTENSIONS.to_vec()))]
+    output: Option<Target<Format>>,
+
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    drawing: Drawing,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -75,24 +90,54 @@ Examples:
   concepta transitions weather.concepta --during 2013-06..2013-09 --min-tes 1% --json
   concepta transitions weather.concepta --from 'visib<1' --within 6
   concepta transitions weather.concepta --from 'humid>=90' --to 'visib<1' --within 3
+  concepta transitions weather.concepta -o weather.svg
   concepta transitions weather.concepta --paths 2 --fold
   concepta transitions may.concepta june.concepta --track JFK --fold";
 
 impl Transitions {
     pub fn run(self) -> Result<()> {
         let (mut timings, running) = (Timings::default(), &self.running);
+        let style = self.style()?;
+        let create = |target: Target<_>| target.create(&self.inputs, self.force, running);
+        let picture = self.output.clone().map(create).transpose()?;
         running.show_progress();
         let (timeline, saved_size) = timings.read.add(|| self.read())?;
-        let (timeline, heading) = timings.compute.add(|| self.held(timeline, saved_size))?;
-        let report = timings.compute.add(|| self.report(&timeline))?;
-        let text = timings.write.add(|| match running.json {
-            true => format!("{}\n", report.json(heading.json(), self.show)),
-            false => format!("{heading}{}", report.text(self.show)),
-        });
-        progress::hide();
-        stdout().write_all(text.as_bytes())?;
+        let (timeline, heading, held) = timings.compute.add(|| self.held(timeline, saved_size))?;
+        if let Some((file, format)) = &picture {
+            let figure = timings.compute.add(|| self.figure(&timeline, held.as_ref(), &style))?;
+            let advice = "--show N and --draw N  set the most arrows and concepts";
+            timings.write.add(|| drawing::write(&figure, (file, *format), advice, running))?;
+        }
+        if picture.is_none() || running.json {
+            let report = timings.compute.add(|| self.report(&timeline))?;
+            let text = timings.write.add(|| match running.json {
+                true => format!("{}\n", report.json(heading.json(), self.show)),
+                false => format!("{heading}{}", report.text(self.show)),
+            });
+            progress::hide();
+            stdout().write_all(text.as_bytes())?;
+        }
         running.report(&timings);
         Ok(())
+    }
+
+    fn style(&self) -> Result<Style> {
+        self.drawing.check(self.output.is_some())?;
+        let style = self.drawing.style(self.size.criterion().and_then(|size| size.top));
+        let (arrows, most) = (self.show.unwrap_or(style.arrows), Style::MOST_ARROWS);
+        let refusal = Usage(format!("--show: a picture has from 1 to {most} arrows"));
+        ensure!(self.output.is_none() || (1..=most).contains(&arrows), refusal);
+        Ok(Style { arrows, ..style })
+    }
+
+    fn figure(&self, timeline: &Timeline, held: Option<&Lattice>, style: &Style) -> Result<Figure> {
+        let edges = timeline.transitions(self.within.unwrap_or_default());
+        Ok(Figure::transitions(
+            timeline,
+            &edges.at_least(self.min_tes.unwrap_or(0.0)),
+            held,
+            style,
+        )?)
     }
 
     /// The timeline of the inputs, and the criterion of one that was saved with any.
@@ -124,11 +169,15 @@ impl Transitions {
     }
 
     /// The timeline among the concepts that the size options keep. Without any, no lattice is built.
-    fn held(&self, timeline: Timeline, saved: concepta::Size) -> Result<(Timeline, Heading)> {
+    fn held(
+        &self,
+        timeline: Timeline,
+        saved: concepta::Size,
+    ) -> Result<(Timeline, Heading, Option<Lattice>)> {
         let mut heading = Heading::new(&self.inputs, &timeline);
         let size = self.size.criterion().unwrap_or(saved);
         if size.is_whole() && !self.size.has_limit() || self.is_question() {
-            return Ok((timeline, heading));
+            return Ok((timeline, heading, None));
         }
         let context = timeline.context();
         progress::searching(&context);
@@ -136,7 +185,7 @@ impl Transitions {
         let none = || anyhow!("no concept has that many objects; lower --min-support");
         let (timeline, moved) = timeline.held_in(&lattice).ok_or_else(none)?;
         heading.iceberg = (!size.is_whole()).then(|| (lattice.len() as u64, moved));
-        Ok((timeline, heading))
+        Ok((timeline, heading, Some(lattice)))
     }
 
     fn report<'a>(&'a self, timeline: &'a Timeline) -> Result<Box<dyn Report + 'a>> {
