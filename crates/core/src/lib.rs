@@ -36,9 +36,11 @@ pub use id::{AttributeId, ConceptId, ObjectId};
 pub use implications::{Basis, Implication};
 pub use job::Progress;
 pub use knowledge::{
-    AocNode, AocPoset, Bounds, Criteria, Listing, Measure, Measures, RankedRules, Rule, RuleOrder,
-    Rules,
+    AocNode, AocPoset, Association, Bounds, Criteria, Listing, Measure, Measures, RankedRules,
+    Rule, RuleOrder, Rules,
 };
-pub use lattice::{Concept, Diagram, EaLattice, EaNode, HeldConcept, Lattice};
+pub use lattice::{
+    Concept, Diagram, EaLattice, EaNode, Excerpt, HeldConcept, Lattice, Surroundings,
+};
 pub use miner::{Algorithm, DEFAULT_LIMIT, Miner};
 pub use size::{MinSupport, Size};

@@ -21,6 +21,17 @@ impl Column {
         }
     }
 
+    /// How many of some rows are in the column.
+    #[inline]
+    fn among(&self, rows: &[u64]) -> u32 {
+        match self {
+            Self::Few(own) => {
+                own.iter().filter(|&&row| bits::contains(rows, row as usize)).count() as u32
+            }
+            Self::Many(words) => words.iter().zip(rows).map(|(a, b)| (a & b).count_ones()).sum(),
+        }
+    }
+
     /// Those of some rows that are not in the column.
     fn lacking(&self, rows: &[u64]) -> Vec<u32> {
         let mut rest = rows.to_vec();
@@ -135,23 +146,26 @@ impl Columns {
         rows as usize * CROSS_COST > self.rows_per_pass
     }
 
+    /// The rows that have all of these attributes, as bits.
+    pub fn rows_with(&self, attributes: &[AttributeId]) -> Vec<u64> {
+        let mut rows = vec![0; self.signatures.len().div_ceil(64)];
+        self.each_word(attributes, 0..self.signatures.len(), |first, word| {
+            rows[first / 64] |= word << (first % 64);
+        });
+        rows
+    }
+
+    /// How many of some rows have an attribute.
+    pub fn count_among(&self, attribute: AttributeId, rows: &[u64]) -> u32 {
+        self.columns[attribute.index()].among(rows)
+    }
+
     /// How many rows each lower cover of an intent lacks: those that lack fewer than `near`, or
     /// else only the nearest.
     pub fn near_losses(&self, intent: &[AttributeId], near: u32) -> Vec<u32> {
-        let mut extent = vec![0; self.signatures.len().div_ceil(64)];
-        self.each_word(intent, 0..self.signatures.len(), |first, word| {
-            extent[first / 64] |= word << (first % 64);
-        });
+        let extent = self.rows_with(intent);
         let support = bits::count(&extent) as u32;
-        let kept = |column: &Column| match column {
-            Column::Few(rows) => {
-                rows.iter().filter(|&&row| bits::contains(&extent, row as usize)).count() as u32
-            }
-            Column::Many(words) => {
-                words.iter().zip(&extent).map(|(a, b)| (a & b).count_ones()).sum()
-            }
-        };
-        let losses = self.columns.iter().map(|column| (support - kept(column), column));
+        let losses = self.columns.iter().map(|column| (support - column.among(&extent), column));
         let mut losses: Vec<_> = losses.filter(|&(loss, _)| loss > 0).collect();
         let nearest = losses.iter().map(|&(loss, _)| loss).min();
         losses.retain(|&(loss, _)| loss < near);

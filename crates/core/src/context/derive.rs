@@ -18,7 +18,7 @@ pub struct ClosedSet {
     pub support: u32,
 }
 
-fn in_listing_order(mut concepts: Vec<ClosedSet>) -> Vec<ClosedSet> {
+pub(crate) fn in_listing_order(mut concepts: Vec<ClosedSet>) -> Vec<ClosedSet> {
     concepts.sort_unstable_by(|a, b| (b.support, &a.intent).cmp(&(a.support, &b.intent)));
     concepts
 }

@@ -7,6 +7,7 @@ mod objects;
 mod pool;
 mod reduce;
 mod union;
+mod walk;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -15,6 +16,7 @@ use crate::lists::Lists;
 use crate::{AttributeId, Graded, ObjectId};
 pub(crate) use columns::Columns;
 pub use derive::ClosedSet;
+pub(crate) use derive::in_listing_order;
 use objects::Objects;
 pub use objects::Origin;
 use pool::Pool;

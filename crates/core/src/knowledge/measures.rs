@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{Concept, ConceptId, Lattice, bits};
+use crate::{AttributeId, ClosedSet, Concept, ConceptId, Context, Lattice, ObjectId, bits};
 
 /// Stability is worked out exactly for at most about this many steps over the whole lattice.
 const EXACT_STEPS: usize = if cfg!(test) { 400 } else { 20_000_000 };
@@ -124,19 +124,9 @@ impl Measures<'_> {
 
     /// Bounds on stability from the lower covers alone.
     pub fn stability_bounds(&self, concept: ConceptId) -> Bounds {
-        // A subset fails if it lies in some cover. Lying in one makes it no less likely to lie in
-        // another, so the chances of missing each multiply to a lower bound.
-        let (mut counts, mut drops) = ([0u32; FAR as usize + 1], 0u64);
-        self.drops(self.lattice.concept(concept), |drop| {
-            let drop = drop.min(FAR);
-            counts[drop as usize] += 1;
-            drops |= 1 << drop;
-        });
-        // By rising drop, since the order of the covers must not show in the rounding.
-        let missing = |drop: usize| (0..counts[drop]).map(move |_| 1.0 - halved(drop as u32));
-        let lower = bits::ones_of(drops).flat_map(missing).product();
-        let upper = 1.0 - halved(drops.trailing_zeros());
-        if upper - lower < ROUNDING { Bounds::exactly(lower) } else { Bounds { lower, upper } }
+        let mut drops = Drops::NONE;
+        self.drops(self.lattice.concept(concept), |drop| drops.add(drop));
+        drops.stability()
     }
 
     /// Stability: the share of the subsets of the extent that have just the intent in common.
@@ -193,27 +183,79 @@ impl Measures<'_> {
     /// The share that the concept's own crosses have of all those in its rows and columns, or 0 if
     /// there are none.
     pub fn separation(&self, concept: ConceptId) -> f64 {
-        let (concept, context) = (self.lattice.concept(concept), self.lattice.context());
-        let (supports, intent) = (context.attribute_supports(), concept.intent());
-        let own = u64::from(concept.support()) * intent.len() as u64;
-        let in_rows: u64 =
-            concept.extent().iter().map(|&object| context.object_intent(object).len() as u64).sum();
-        let in_columns: u64 = intent.iter().map(|id| u64::from(supports[id.index()])).sum();
-        if own == 0 { 0.0 } else { own as f64 / (in_rows + in_columns - own) as f64 }
+        let concept = self.lattice.concept(concept);
+        separation(self.lattice.context(), &concept.intent(), &concept.extent())
     }
 
     /// How many times more objects have the intent than would if its attributes were independent,
     /// or 0 if none has.
     pub fn lift(&self, concept: ConceptId) -> f64 {
-        let (concept, context) = (self.lattice.concept(concept), self.lattice.context());
-        let (supports, objects) = (context.attribute_supports(), context.object_count() as f64);
-        let factors = concept.attributes().map(|id| objects / f64::from(supports[id.index()]));
-        match concept.support() {
-            0 => 0.0,
-            support => factors
-                .fold(f64::from(support) / objects, |lift, factor| lift * factor)
-                .min(f64::MAX),
+        let concept = self.lattice.concept(concept);
+        lift(self.lattice.context(), concept.attributes(), concept.support())
+    }
+}
+
+impl Context {
+    /// One measure of a concept, with no lattice built. Stability is [its
+    /// bounds](Measures::stability_bounds).
+    pub fn measure(&self, measure: Measure, ClosedSet { intent, support }: &ClosedSet) -> Bounds {
+        let losses = || self.cover_losses(intent, *support, FAR).into_iter();
+        match measure {
+            Measure::Stability => {
+                let mut drops = Drops::NONE;
+                losses().for_each(|drop| drops.add(drop));
+                drops.stability()
+            }
+            Measure::Delta => Bounds::exactly(losses().fold(*support, u32::min).into()),
+            Measure::Separation => Bounds::exactly(separation(self, intent, &self.extent(intent))),
+            Measure::Lift => Bounds::exactly(lift(self, intent.iter().copied(), *support)),
         }
+    }
+}
+
+/// How many of a concept's lower covers lack each number of its objects.
+struct Drops {
+    counts: [u32; FAR as usize + 1],
+    /// The numbers that occur, as bits.
+    seen: u64,
+}
+
+impl Drops {
+    const NONE: Self = Self { counts: [0; FAR as usize + 1], seen: 0 };
+
+    #[inline]
+    fn add(&mut self, drop: u32) {
+        let drop = drop.min(FAR);
+        self.counts[drop as usize] += 1;
+        self.seen |= 1 << drop;
+    }
+
+    /// A subset fails if it lies in some cover. Lying in one makes it no less likely to lie in
+    /// another, so the chances of missing each multiply to a lower bound.
+    #[inline]
+    fn stability(&self) -> Bounds {
+        // By rising drop, since the order of the covers must not show in the rounding.
+        let missing = |drop: usize| (0..self.counts[drop]).map(move |_| 1.0 - halved(drop as u32));
+        let lower = bits::ones_of(self.seen).flat_map(missing).product();
+        let upper = 1.0 - halved(self.seen.trailing_zeros());
+        if upper - lower < ROUNDING { Bounds::exactly(lower) } else { Bounds { lower, upper } }
+    }
+}
+
+fn separation(context: &Context, intent: &[AttributeId], extent: &[ObjectId]) -> f64 {
+    let supports = context.attribute_supports();
+    let own = extent.len() as u64 * intent.len() as u64;
+    let in_rows: u64 = extent.iter().map(|&id| context.object_intent(id).len() as u64).sum();
+    let in_columns: u64 = intent.iter().map(|id| u64::from(supports[id.index()])).sum();
+    if own == 0 { 0.0 } else { own as f64 / (in_rows + in_columns - own) as f64 }
+}
+
+fn lift(context: &Context, intent: impl Iterator<Item = AttributeId>, support: u32) -> f64 {
+    let (supports, objects) = (context.attribute_supports(), context.object_count() as f64);
+    let factors = intent.map(|id| objects / f64::from(supports[id.index()]));
+    match support {
+        0 => 0.0,
+        _ => factors.fold(f64::from(support) / objects, |lift, factor| lift * factor).min(f64::MAX),
     }
 }
 

@@ -9,5 +9,5 @@ mod selection;
 pub use aoc::{AocNode, AocPoset};
 pub use measures::{Bounds, Measure, Measures};
 pub use ranking::{RankedRules, RuleOrder};
-pub use rules::{Rule, Rules};
+pub use rules::{Association, Rule, Rules};
 pub use selection::{Criteria, Listing};

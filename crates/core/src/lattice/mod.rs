@@ -6,6 +6,7 @@ mod concept;
 pub(crate) mod covers;
 mod diagram;
 mod ea;
+mod excerpt;
 pub(crate) mod intents;
 mod key_table;
 mod listing;
@@ -22,6 +23,7 @@ pub use concept::Concept;
 use covers::Covers;
 pub use diagram::Diagram;
 pub use ea::{EaLattice, EaNode};
+pub use excerpt::{Excerpt, Surroundings};
 use nodes::Nodes;
 pub use restore::HeldConcept;
 

@@ -8,6 +8,7 @@ mod navigating;
 mod oracle;
 mod reducing;
 mod tables;
+mod walking;
 
 use proptest::test_runner::{Config, RngSeed};
 
