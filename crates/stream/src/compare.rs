@@ -84,7 +84,7 @@ impl Comparison {
             let intent = concept.intent();
             let earlier = before.support(&intent, &mut scratch);
             let supports = [earlier, concept.support() - earlier];
-            match trend(supports, self.objects) {
+            match Trend::of(supports, self.objects) {
                 Some(trend) => {
                     let score = g_statistic(supports, self.objects);
                     self.shifts.push(Shift { intent, supports, trend, score });
@@ -115,15 +115,19 @@ impl Comparison {
     }
 }
 
-fn trend(supports: [u32; 2], objects: [u32; 2]) -> Option<Trend> {
-    let [before, after] =
-        [0, 1].map(|side| u64::from(supports[side]) * u64::from(objects[1 - side]));
-    match supports {
-        [0, _] => Some(Trend::Appeared),
-        [_, 0] => Some(Trend::Vanished),
-        _ if after > before => Some(Trend::Grew),
-        _ if after < before => Some(Trend::Shrank),
-        _ => None,
+impl Trend {
+    /// That of these supports among these objects, before and after, unless the share is the same.
+    pub fn of(supports: [u32; 2], objects: [u32; 2]) -> Option<Self> {
+        let [before, after] =
+            [0, 1].map(|side| u64::from(supports[side]) * u64::from(objects[1 - side]));
+        match supports {
+            [0, 0] => None,
+            [0, _] => Some(Self::Appeared),
+            [_, 0] => Some(Self::Vanished),
+            _ if after > before => Some(Self::Grew),
+            _ if after < before => Some(Self::Shrank),
+            _ => None,
+        }
     }
 }
 

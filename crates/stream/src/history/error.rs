@@ -33,6 +33,9 @@ pub enum HistoryError {
         super::MOST_OBJECTS
     )]
     TooManyObjects,
+    /// The flag given to [`History::stop_on`](crate::History::stop_on) was set.
+    #[error("cancelled")]
+    Cancelled,
     /// A recorder was used after a failure.
     #[error("an earlier write failed; the store is as it was at the last commit")]
     Stopped,

@@ -11,6 +11,7 @@ mod degrees;
 pub(crate) mod dictionary;
 mod error;
 mod head;
+mod histogram;
 mod merge;
 mod novelty;
 mod objects;
@@ -28,6 +29,8 @@ mod writer;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use concepta_core::{Context, Size};
 use concepta_store::{Log, Shelf};
@@ -60,6 +63,7 @@ pub struct History {
     log: Log,
     head: Head,
     vocabulary: Context,
+    stop: Option<Arc<AtomicBool>>,
 }
 
 impl History {
@@ -81,12 +85,22 @@ impl History {
                 ensure(vocabulary.add_attribute(names.text()?).index() == count)?;
             }
         }
-        Ok(Self { log, head, vocabulary })
+        Ok(Self { log, head, vocabulary, stop: None })
     }
 
     /// No events, in the temporary folder.
     fn blank(head: Head) -> Result<Self> {
-        Ok(Self { log: Log::scratch()?, head, vocabulary: Context::new() })
+        Ok(Self { log: Log::scratch()?, head, vocabulary: Context::new(), stop: None })
+    }
+
+    /// Once this flag is set, a question fails with [`HistoryError::Cancelled`] at its next record.
+    pub fn stop_on(&mut self, flag: Arc<AtomicBool>) {
+        self.stop = Some(flag);
+    }
+
+    fn go_on(&self) -> Result<()> {
+        let is_stopped = self.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_stopped { Err(HistoryError::Cancelled) } else { Ok(()) }
     }
 
     /// What was fixed when the store was made.

@@ -42,6 +42,7 @@ impl History {
     }
 
     pub(super) fn outline(&self, index: u64) -> Result<Outline> {
+        self.go_on()?;
         if index == self.head.blocks {
             return Ok(self.tail()?.block.outline);
         }

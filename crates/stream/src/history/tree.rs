@@ -194,6 +194,7 @@ impl History {
     }
 
     pub(super) fn block(&self, index: u64) -> Result<Block> {
+        self.go_on()?;
         if index < self.head.blocks {
             self.decode_block(Shelf::Blocks, index)
         } else {
@@ -220,6 +221,7 @@ impl History {
     }
 
     pub(super) fn summary(&self, node: Node) -> Result<Summary> {
+        self.go_on()?;
         let record = self.log.get(Shelf::Summaries, node.number())?;
         Summary::decode(&record, self.vocabulary.attribute_count())
     }

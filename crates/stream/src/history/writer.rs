@@ -94,7 +94,7 @@ impl Writer {
     }
 
     fn store_attributes(&mut self) -> Result<()> {
-        let History { log, head, vocabulary } = &mut self.history;
+        let History { log, head, vocabulary, .. } = &mut self.history;
         if vocabulary.attribute_count() > self.stored_attributes {
             let (mut names, mut out) = (Encoder::default(), Encoder::default());
             let fresh = vocabulary.attributes().skip(self.stored_attributes);
