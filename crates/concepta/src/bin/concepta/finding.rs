@@ -46,7 +46,7 @@ impl FromStr for Per {
 }
 
 impl Per {
-    fn period(self, zone: &TimeZone, time: Time) -> RangeInclusive<Time> {
+    pub fn period(self, zone: &TimeZone, time: Time) -> RangeInclusive<Time> {
         match self {
             Self::Length(length) => period::of_length(length)(time),
             Self::Calendar(unit) => unit.period(zone, time),

@@ -22,6 +22,7 @@ mod ranges;
 mod reading;
 mod scaling;
 mod selection;
+mod serve;
 mod streaming;
 mod summary;
 mod table;

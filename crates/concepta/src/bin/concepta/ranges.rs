@@ -44,7 +44,7 @@ fn ends<T>(text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Ends
     Ok(Ends([end(from)?, end(to)?]))
 }
 
-fn positions(text: &str) -> Result<Ends<u64>, String> {
+pub fn positions(text: &str) -> Result<Ends<u64>, String> {
     ends(text, |end| {
         let position = end.replace('_', "").parse();
         position.map_err(|_| format!("`{end}` is not a position; --during takes times"))
@@ -52,7 +52,7 @@ fn positions(text: &str) -> Result<Ends<u64>, String> {
 }
 
 /// Times stay text until the zone is known.
-fn times(text: &str) -> Result<Ends<String>, String> {
+pub fn times(text: &str) -> Result<Ends<String>, String> {
     ends(text, |end| Ok(end.into()))
 }
 

@@ -12,6 +12,7 @@ mod prune;
 mod query;
 mod remove;
 mod rules;
+mod serve;
 mod set;
 mod snapshots;
 mod stream;
@@ -22,6 +23,7 @@ pub enum Command {
     Build(build::Build),
     Concepts(concepts::Concepts),
     Query(query::Query),
+    Serve(serve::Serve),
     Rules(rules::Rules),
     Implications(implications::Implications),
     Add(add::Add),
@@ -43,6 +45,7 @@ impl Command {
             Self::Build(command) => command.run(),
             Self::Concepts(command) => command.run(),
             Self::Query(command) => command.run(),
+            Self::Serve(command) => command.run(),
             Self::Rules(command) => command.run(),
             Self::Implications(command) => command.run(),
             Self::Add(command) => command.run(),
