@@ -6,6 +6,7 @@ from bench.jobs import (
     editing,
     history,
     knowledge,
+    layout,
     memory,
     reading,
     speed,
@@ -32,6 +33,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "stream": stream.run,
     "history": history.run,
     "transitions": transitions.run,
+    "layout": layout.run,
     "memory": memory.run,
 }
 DEFAULT = ("count", "lattice", "addatom")

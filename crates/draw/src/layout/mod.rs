@@ -79,6 +79,11 @@ impl Layout {
 }
 
 impl Placement {
+    /// The number of edges that are not straight.
+    fn bends(&self) -> usize {
+        self.routes.iter().filter(|route| route.len() > 2).count()
+    }
+
     /// Joins nodes that have their places by lines that are straight wherever they are clear.
     fn of_centres(graph: &Graph, centres: Vec<Point>, layout: Layout) -> Self {
         let router = routes::Router::new(graph, &centres);

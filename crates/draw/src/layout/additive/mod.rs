@@ -27,7 +27,7 @@ pub fn unless_worse(graph: &Graph, poset: &Poset, layered: Placement) -> Placeme
     }
     let area = |placement: &Placement| placement.bounds.width * placement.bounds.height;
     let good = |additive: &Placement| {
-        additive.routes.iter().all(|route| route.len() == 2)
+        additive.bends() == 0
             && additive.crossings() <= layered.crossings() * 3 / 2 + 1
             && area(additive) <= 3.0 * area(&layered)
     };
