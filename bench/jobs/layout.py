@@ -1,7 +1,9 @@
 """Edge crossings and the time of a layout, beside Graphviz's `dot`."""
 
 import json
+import re
 import shutil
+import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +23,9 @@ GENERATED = (
     Source("layout-sparse", Shape("uniform", 100, 34, 0.14)),
 )
 LAYOUTS = ("auto", "layered")
-PROGRAMS = (*LAYOUTS, "dot")
+# dot's curves can cross more often than the order of its rows requires, which is what it counts.
+OWN_COUNT = "dot, by its own count"
+COLUMNS = (*LAYOUTS, "dot", OWN_COUNT)
 # The lattices of about 500 concepts, for which times are shown.
 TIMED = range(400, 650)
 # The straight pieces that stand for each of dot's curves.
@@ -81,6 +85,8 @@ def _draw(suite: Suite, source: Source, path: Path) -> Drawn | None:
     lines.write_text(json.dumps(points))
     printed["dot"] = set_up([driver, "lines", lines])
     crossings = {name: last_json_line(text)["crossings"] for name, text in printed.items()}
+    log = subprocess.run([*dot.command, "-v"], capture_output=True, text=True, check=True).stderr
+    crossings[OWN_COUNT] = int(re.findall(r"mincross .*: (\d+) crossings", log)[-1])
     return Drawn(source.name, results, crossings)
 
 
@@ -89,7 +95,7 @@ def _crossings(drawn: Drawn) -> dict[str, str]:
         "Lattice": drawn.name,
         "Concepts": report.count(drawn.results, "concepts"),
         "Edges": report.count(drawn.results, "edges"),
-    } | {name: f"{drawn.crossings[name]:,}" for name in PROGRAMS}
+    } | {name: f"{drawn.crossings[name]:,}" for name in COLUMNS}
 
 
 def _times(drawn: Drawn) -> dict[str, str]:
@@ -102,6 +108,7 @@ def _times(drawn: Drawn) -> dict[str, str]:
         "Ratio": str(report.ratio(dot.seconds, auto.seconds)),
         "concepta's crossings": f"{drawn.crossings['auto']:,}",
         "dot's crossings": f"{drawn.crossings['dot']:,}",
+        OWN_COUNT: f"{drawn.crossings[OWN_COUNT]:,}",
     }
 
 
@@ -115,7 +122,7 @@ def run(suite: Suite) -> Iterator[str]:
     files = (_draw(suite, Source(p.stem, str(p)), p) for p in paths if suite.wants(p.stem))
     real = [drawn for drawn in files if drawn]
     if real:
-        total = {name: f"{sum(drawn.crossings[name] for drawn in real):,}" for name in PROGRAMS}
+        total = {name: f"{sum(drawn.crossings[name] for drawn in real):,}" for name in COLUMNS}
         yield report.table("Edge crossings", [*map(_crossings, real), {"Lattice": "Total"} | total])
     made = (_draw(suite, given.source, given.path) for given in suite.inputs(GENERATED))
     timed = [d for d in (*real, *made) if d and d.results[0].answers[0].concepts in TIMED]

@@ -153,7 +153,7 @@ impl Labeller<'_> {
             if let Some(rect) = self.best(label, size, away) {
                 return rect;
             }
-            away *= 1.3;
+            away *= 1.15;
         }
     }
 }

@@ -9,6 +9,8 @@ use crate::{Point, Rect};
 pub const CLEARANCE: f64 = 3.0;
 /// The least room between two circles, which every layout keeps so that an edge can get through.
 pub const NODE_GAP: f64 = 3.0 * CLEARANCE;
+/// How many nodes may be in the way of straight edges, beyond a few for each edge.
+const HITS: usize = 50_000;
 
 pub struct Router<'a> {
     graph: &'a Graph,
@@ -34,6 +36,16 @@ impl<'a> Router<'a> {
 
     pub fn is_clear(&self, edge: [u32; 2], route: &[Point]) -> bool {
         Segment::all(route).all(|line| self.hits(edge, line).next().is_none())
+    }
+
+    /// Whether routing all edges takes bounded work, as it does unless nodes are heaped or lined up.
+    pub fn is_feasible(&self) -> bool {
+        let line = |edge: [u32; 2]| {
+            Segment(self.centres[edge[0] as usize], self.centres[edge[1] as usize])
+        };
+        let edges = self.graph.edges.iter();
+        let limit = HITS + 8 * edges.len();
+        edges.flat_map(|&edge| self.hits(edge, line(edge))).nth(limit).is_none()
     }
 
     /// A clear route that is straight, or else has as slight a bend as can be found.

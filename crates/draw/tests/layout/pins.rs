@@ -1,7 +1,7 @@
 //! Nodes that keep their places.
 
-use concepta_draw::Point;
 use concepta_draw::layout::{Graph, Layout};
+use concepta_draw::{Point, Size};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -81,4 +81,24 @@ fn an_edge_bends_round_a_node_dragged_onto_it() {
 fn thousands_of_pins_in_one_place_are_parted() {
     let graph = pin(plain(2000, (1..2000).map(|node| [node, 0])), &[(5.0, 5.0); 2000]);
     check::guarantees(&graph, &Layout::Auto.place(&graph));
+}
+
+#[test]
+fn labels_find_room_around_a_heap_of_pins() {
+    let heap = (0..400).map(|node| (f64::from(node % 20) * 26.0, f64::from(node / 20) * 26.0));
+    let mut graph = pin(plain(400, []), &Vec::from_iter(heap));
+    graph.nodes.iter_mut().for_each(|node| node.below = Some(Size { width: 150.0, height: 28.0 }));
+    let placement = Layout::Auto.place(&graph);
+    check::guarantees(&graph, &placement);
+    assert!(graph.nodes.iter().zip(placement.centres).all(|(node, at)| node.pinned == Some(at)));
+    assert!(placement.bounds.width < 10_000.0);
+}
+
+#[test]
+fn pins_that_put_most_nodes_on_most_edges_are_given_up() {
+    let column = Vec::from_iter((0..1000).map(|node| (0.0, f64::from(node) * 30.0)));
+    let graph = pin(plain(1000, (1..1000).map(|node| [node, 0])), &column);
+    let placement = Layout::Auto.place(&graph);
+    check::guarantees(&graph, &placement);
+    assert_eq!(placement.layout, Layout::Layered);
 }

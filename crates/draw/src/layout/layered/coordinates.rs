@@ -21,11 +21,15 @@ const SLOPE: f64 = 4.0;
 pub fn assign(graph: &Graph, rows: &Rows) -> Vec<Point> {
     let packed = packed(graph, rows);
     let mut xs = across(rows, &packed);
-    let ys = down(graph, rows, &xs);
+    let mut ys = down(graph, rows, &xs);
+    let narrow = width(&xs);
     let wishes = stretch::wishes(graph, rows, &xs, &ys);
     for row in &rows.rows {
         settle(row, &packed, &mut xs, |vertex, _| (1.0, wishes[vertex]));
     }
+    // Stretching all rows alike keeps straight edges straight.
+    let growth = (width(&xs) / narrow.max(1.0)).clamp(1.0, 1.25);
+    ys.iter_mut().for_each(|y| *y = (*y * growth).round());
     xs.iter().zip(&rows.ranks).map(|(&x, &rank)| Point { x, y: ys[rank] }).collect()
 }
 
@@ -95,10 +99,13 @@ fn settle(
     row.iter().zip(shifts).for_each(|(&vertex, shift)| xs[vertex] = packed[vertex] + shift);
 }
 
+fn width(xs: &[f64]) -> f64 {
+    xs.iter().fold(0.0, |a, &x| x.max(a)) - xs.iter().fold(0.0, |a, &x| x.min(a))
+}
+
 /// The height of each row.
 fn down(graph: &Graph, rows: &Rows, xs: &[f64]) -> Vec<f64> {
-    let width = xs.iter().fold(0.0, |a, &x| x.max(a)) - xs.iter().fold(0.0, |a, &x| x.min(a));
-    let even = ROW.max(width / ASPECT / (rows.rows.len().max(3) - 1) as f64);
+    let even = ROW.max(width(xs) / ASPECT / (rows.rows.len().max(3) - 1) as f64);
     let reach = |row: &[usize], label: fn(&Node) -> Option<Size>| {
         let nodes = row.iter().filter_map(|&vertex| graph.nodes.get(vertex));
         let height = |node| label(node).map_or(0.0, |size| size.height + LABEL_GAP);

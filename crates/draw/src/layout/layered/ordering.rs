@@ -6,7 +6,7 @@ use crate::layout::random::Random;
 
 /// The steps that the search may take for each vertex and link, and in all.
 const STEPS_EACH: usize = 9_000;
-const STEPS: usize = 14_000_000;
+const STEPS: usize = 10_000_000;
 
 struct Search<'a> {
     links: &'a [[Vec<usize>; 2]],

@@ -1,4 +1,4 @@
-//! Takes the bends out of long edges, wherever the straight line is clear and about as untangled.
+//! Takes the bends out of long edges, wherever the straight line is clear.
 
 use super::rows::Rows;
 use crate::Point;
@@ -33,12 +33,12 @@ pub fn routes(graph: &Graph, rows: &Rows, points: &mut [Point]) -> Vec<Vec<Point
     };
     let mut route = |edge: [u32; 2], path: &[usize]| {
         let bent: Vec<Point> = path.iter().map(|&vertex| points[vertex]).collect();
-        let direct = router.route(edge);
         if path.len() <= 2 || !router.is_clear(edge, &bent) {
-            return direct;
+            return router.route(edge);
         }
         let before = crossings(path, points);
-        // Each stretch runs to the farthest waypoint that it can reach.
+        // Each stretch runs to the farthest waypoint that it can reach. An edge that stays bent
+        // anyway gives up a corner only where that adds few crossings.
         let (mut route, mut from) = (vec![bent[0]], 0);
         while from + 1 < path.len() {
             let mut ends = (from + 2..path.len()).rev().step_by(1 + path.len() / 16);
@@ -48,7 +48,8 @@ pub fn routes(graph: &Graph, rows: &Rows, points: &mut [Point]) -> Vec<Vec<Point
                     return false;
                 }
                 (from + 1..to).for_each(|at| points[path[at]].x = line.x_at(bent[at].y));
-                let fine = crossings(path, points) <= before + before / 8;
+                let fine =
+                    to - from + 1 == path.len() || crossings(path, points) <= before + before / 8;
                 if !fine {
                     (from + 1..to).for_each(|at| points[path[at]] = bent[at]);
                 }

@@ -5,7 +5,7 @@ use super::rows::Rows;
 use crate::layout::Graph;
 
 /// Corrections of one gap.
-const BUDGET: usize = 150_000;
+const BUDGET: usize = 100_000;
 /// How far one gap may push, so that an edge which would cost too much room stays bent.
 const FORCE: f64 = 350.0;
 

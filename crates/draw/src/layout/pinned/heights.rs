@@ -29,6 +29,10 @@ pub fn assign(graph: &Graph, poset: &Poset, pins: &[Option<Point>]) -> (Vec<f64>
         new.map(|&lower| extent(&graph.nodes[lower]).width + 24.0).sum()
     };
     let fans: Vec<f64> = poset.lowers.iter().map(fan).collect();
+    // So do the edges of a wide picture.
+    let xs = || pins.iter().flatten().map(|pin| pin.x);
+    let width = xs().fold(f64::MIN, f64::max) - xs().fold(f64::MAX, f64::min);
+    let usual = (width / 8.0).clamp(DROP, 3.0 * DROP);
     let (mut ys, mut kept) = (vec![0.0_f64; poset.len()], vec![false; poset.len()]);
     let mut circles = Index::default();
     for &node in &poset.downwards {
@@ -53,7 +57,7 @@ pub fn assign(graph: &Graph, poset: &Poset, pins: &[Option<Point>]) -> (Vec<f64>
             continue;
         };
         let labels = extent(&graph.nodes[upper]).bottom() - extent(&graph.nodes[node]).y;
-        let drop = DROP.max(labels + 20.0).max(fans[upper] / 6.0).ceil();
+        let drop = usual.max(labels + 20.0).max(fans[upper] / 6.0).ceil();
         let next_row = rows.get(rows.partition_point(|&y| y < ys[upper] + 0.7 * drop));
         let y = next_row.copied().filter(|&y| y < ys[upper] + 4.0 * drop);
         let y = y.unwrap_or(ys[upper] + drop);

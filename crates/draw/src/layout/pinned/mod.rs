@@ -3,6 +3,7 @@
 mod heights;
 mod room;
 
+use super::routes::Router;
 use super::{Graph, Layout, Placement, Poset};
 use crate::Point;
 
@@ -21,7 +22,11 @@ pub fn place(graph: &Graph, poset: &Poset, afresh: impl FnOnce() -> Placement) -
         _ => {
             let (ys, kept) = heights::assign(graph, poset, &pins);
             let centres = room::find(graph, poset, &pins, &ys, &kept);
-            Placement::of_centres(graph, centres, Layout::Auto)
+            if Router::new(graph, &centres).is_feasible() {
+                Placement::of_centres(graph, centres, Layout::Auto)
+            } else {
+                afresh()
+            }
         }
     }
 }
