@@ -41,7 +41,8 @@ export function viewMenu(explorer) {
    * @param {(value: string) => unknown} change
    */
   const choice = (field, label, options, change) => {
-    const select = el("select", { "aria-label": label, change: () => change(select.value) });
+    const select = el("select", { "aria-label": label });
+    select.addEventListener("change", () => change(select.value));
     select.append(...options.map(([value, text]) => el("option", { value }, text)));
     explorer.on("busy", () => {
       const value = String(explorer.state[field]);
@@ -58,10 +59,8 @@ export function viewMenu(explorer) {
     it,
     it === "auto" ? "Automatic" : it[0].toUpperCase() + it.slice(1),
   ]);
-  const counts = el("input", {
-    type: "checkbox",
-    change: () => explorer.go({ counts: counts.checked }),
-  });
+  const counts = el("input", { type: "checkbox" });
+  counts.addEventListener("change", () => explorer.go({ counts: counts.checked }));
   explorer.on("busy", () => (counts.checked = explorer.state.counts));
   return menu(
     "View",

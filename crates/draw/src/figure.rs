@@ -1,10 +1,12 @@
 //! What a picture shows, before anything has a place.
 
+use std::sync::Arc;
+
 use concepta_core::Diagram;
 
 use crate::labels::{Content, contents};
 use crate::layout::{self, Graph};
-use crate::{Arrow, Edge, Label, Labels, Node, Point, Scene, Style, text};
+use crate::{Arrow, Edge, Label, Labels, Node, Point, Roster, Scene, Style, text};
 
 /// The radius of a node without objects, and that of the best-supported one.
 const RADII: [f64; 2] = [4.5, 12.0];
@@ -19,6 +21,7 @@ pub struct Figure {
     pins: Vec<Option<Point>>,
     arrows: Vec<(usize, usize, u64)>,
     notes: Vec<String>,
+    roster: Arc<Roster>,
 }
 
 impl Figure {
@@ -33,7 +36,17 @@ impl Figure {
         }
         let (contents, counts) = contents(diagram, &edges, style);
         let pins = vec![None; contents.len()];
-        Self { style: style.clone(), contents, counts, edges, pins, arrows: vec![], notes: vec![] }
+        let roster = Arc::new(Roster::new(diagram));
+        Self {
+            style: style.clone(),
+            roster,
+            contents,
+            counts,
+            edges,
+            pins,
+            arrows: vec![],
+            notes: vec![],
+        }
     }
 
     /// Keeps a node where an earlier picture had it, unless the order forbids that.
@@ -107,6 +120,7 @@ impl Figure {
             arrows: self.arrows.iter().map(arrow).collect(),
             legend: if self.style.legend { self.legend() } else { String::new() },
             notes: self.notes.clone(),
+            roster: self.roster.clone(),
         };
         scene.route_arrows();
         scene

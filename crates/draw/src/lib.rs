@@ -19,15 +19,18 @@ mod labels;
 pub mod layout;
 mod part;
 mod render;
+mod roster;
 mod scene;
 mod style;
 mod temporal;
 mod text;
+pub mod viewer;
 
 pub use figure::Figure;
 pub use geometry::{Point, Rect, Size};
 pub use layout::Layout;
 pub use part::Excerpt;
 pub use render::{DrawError, Format};
+pub use roster::Roster;
 pub use scene::{Arrow, Edge, Label, Node, Scene};
 pub use style::{Labels, Style};

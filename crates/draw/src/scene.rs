@@ -19,6 +19,9 @@ pub struct Scene {
     pub legend: String,
     /// What the picture leaves out.
     pub notes: Vec<String>,
+    /// The names that the HTML format lists for each node.
+    #[serde(skip)]
+    pub roster: std::sync::Arc<crate::Roster>,
 }
 
 /// A concept's circle.

@@ -9,17 +9,15 @@ import { Search } from "./search.js";
 
 /** @typedef {"attributes" | "objects"} Kind */
 /**
- * @typedef {object} Saved
- * @property {Scene} scene
- * @property {number} total The number of objects, of which `names` may have only some.
- * @property {Record<Kind, string[]>} names
- * @property {Record<Kind, number[]>[]} concepts For each node, its names by their numbers.
+ * @typedef {object} Roll
+ * @property {string[]} names
+ * @property {string[]} members For each node, a hexadecimal digit for every four names.
  */
 
 const MOST_MATCHES = 20;
 
-/** @type {Saved} */
-const saved = JSON.parse(document.getElementById("lattice")?.textContent ?? "");
+/** @type {{ scene: Scene, roster: Record<Kind, Roll> & { total: number } }} */
+const { scene, roster } = JSON.parse(document.getElementById("lattice")?.textContent ?? "");
 
 const diagram = new Diagram({ select: describe });
 const search = new Search(
@@ -34,6 +32,15 @@ const search = new Search(
 const frame = new Frame(diagram, search);
 
 /**
+ * @param {Kind} kind
+ * @param {number} node
+ * @param {number} id
+ */
+function holds(kind, node, id) {
+  return Boolean((parseInt(roster[kind].members[node]?.[id >> 2], 16) >> (id & 3)) & 1);
+}
+
+/**
  * The names that have a text, each with the node that it labels. Nodes come by falling support, so
  * that is the first to list an attribute, and the last to list an object.
  * @param {Kind} kind
@@ -41,19 +48,19 @@ const frame = new Frame(diagram, search);
  */
 function named(kind, text) {
   const wanted = text.toLowerCase();
-  const names = saved.names[kind].map((name) => name.toLowerCase());
+  const names = roster[kind].names.map((name) => name.toLowerCase());
   /** @param {number} id */
   const rank = (id) => Number(names[id] !== wanted) + Number(!names[id].startsWith(wanted));
   const found = [...names.keys()].filter((id) => names[id].includes(wanted));
   found.sort((one, other) => rank(one) - rank(other));
   /** @type {Match[]} */
   const items = found.slice(0, MOST_MATCHES).map((id) => {
-    const listed = saved.concepts.map((concept) => concept[kind].includes(id));
+    const listed = scene.nodes.map((_, node) => holds(kind, node, id));
     const node = kind === "attributes" ? listed.indexOf(true) : listed.lastIndexOf(true);
     return {
-      name: saved.names[kind][id],
+      name: roster[kind].names[id],
       key: `${node}`,
-      support: saved.scene.nodes[node].support,
+      support: scene.nodes[node].support,
     };
   });
   return { total: found.length, items };
@@ -62,10 +69,9 @@ function named(kind, text) {
 /**
  * @param {string} title
  * @param {Kind} kind
- * @param {number} node
+ * @param {string[]} names
  */
-function nameList(title, kind, node) {
-  const names = saved.concepts[node][kind].map((id) => saved.names[kind][id]);
+function nameList(title, kind, names) {
   const pager = new Pager(title, 50, (/** @type {string[]} */ items) => chips(items, kind));
   const total = names.length;
   pager.show({ total, items: names }, async (from) => ({ total, items: names.slice(from) }), false);
@@ -76,28 +82,30 @@ function nameList(title, kind, node) {
 function describe(key) {
   diagram.select(key);
   if (key === null) {
-    const size = `${counted(saved.scene.nodes.length, "concept")} of ${counted(saved.total, "object")}`;
+    const size = `${counted(scene.nodes.length, "concept")} of ${counted(roster.total, "object")}`;
     fill(frame.panel, el("div", { class: "headline" }, el("h2", {}, size)), primer());
     return;
   }
   const node = Number(key);
-  const { support } = saved.scene.nodes[node];
-  const left = support - saved.concepts[node].objects.length;
+  const { support } = scene.nodes[node];
+  /** @param {Kind} kind */
+  const names = (kind) => roster[kind].names.filter((_, id) => holds(kind, node, id));
+  const left = support - names("objects").length;
   fill(
     frame.panel,
-    headline(support, saved.total ? support / saved.total : 1, () => describe(null)),
-    nameList("Attributes", "attributes", node),
-    nameList("Objects", "objects", node),
+    headline(support, roster.total ? support / roster.total : 1, () => describe(null)),
+    nameList("Attributes", "attributes", names("attributes")),
+    nameList("Objects", "objects", names("objects")),
     left > 0 &&
       el("p", { class: "muted" }, `This file leaves out the names of ${number(left)} more.`),
   );
 }
 
 frame.entitle("Concept lattice");
-frame.explain(saved.scene);
+frame.explain(scene);
 diagram.show(
-  saved.scene,
-  saved.scene.nodes.map((_, node) => ({ key: `${node}` })),
+  scene,
+  scene.nodes.map((_, node) => ({ key: `${node}` })),
 );
 diagram.camera.fit();
 describe(null);

@@ -2,6 +2,7 @@
 
 mod dot;
 mod fonts;
+mod html;
 mod page;
 mod pdf;
 mod png;
@@ -30,6 +31,8 @@ pub enum Format {
     Tikz,
     /// A Graphviz graph, with the nodes' places for `neato -n`.
     Dot,
+    /// One page that works offline, in which to pan, zoom, search and select.
+    Html,
 }
 
 impl Format {
@@ -42,6 +45,7 @@ impl Format {
         ("tikz", Self::Tikz),
         ("dot", Self::Dot),
         ("gv", Self::Dot),
+        ("html", Self::Html),
     ];
 }
 
@@ -75,6 +79,7 @@ impl Scene {
             Format::Latex => tikz::document(self).into_bytes(),
             Format::Tikz => tikz::picture(self).into_bytes(),
             Format::Dot => dot::graph(self).into_bytes(),
+            Format::Html => html::document(self).into_bytes(),
         };
         Ok(out.write_all(&bytes)?)
     }
