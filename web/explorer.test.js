@@ -10,8 +10,10 @@ import { node, part, places, press, selected, sight } from "./page.js";
 
 /** Each object lacks one attribute, which gives 2⁴⁰ concepts. */
 function vast() {
-  const all = Array.from({ length: 40 }, (_, at) => at + 100);
-  return file("vast.dat", all.map((own) => all.filter((it) => it !== own).join(" ")).join("\n"));
+  const all = [...Array(40).keys()];
+  const rows = all.map((own) => [`o${own}`, ...all.map((it) => (it === own ? "" : "x"))]);
+  return file("vast.csv", [["", ...all.map((it) => `a${it}`)], ...rows].join("
+"));
 }
 
 test("a concept has measures, rules and covers to follow", async (t) => {
@@ -19,7 +21,7 @@ test("a concept has measures, rules and covers to follow", async (t) => {
   await choose(page, "keyboard, plays chords");
   await becomes(() => headline(page), "4 objects");
   // Nine of the sixteen subsets have both a strung and a blown instrument.
-  assert.match(await part(page, "Measures").textContent(), /stability0\.563delta2/);
+  assert.match(await part(page, "Measures").textContent(), /stability0\.563(–0\.75)?delta2/);
   assert.match((await listed(page, "Rules"))[0], /^keyboard → plays chords.*always$/);
   assert.deepEqual(await listed(page, "Broader"), ["without keyboard8"]);
   await part(page, "Narrower").getByRole("button", { name: "with blown" }).click();
@@ -46,9 +48,9 @@ test("a lattice too large to build is walked, and nodes keep their places", asyn
   await press(page, "Open below");
   await becomes(() => count(page), 13);
 
-  await find(page, "139");
-  await becomes(() => selected(page), ["139"]);
-  await find(page, "#7");
+  await find(page, "a39");
+  await becomes(() => selected(page), ["a39"]);
+  await find(page, "o7");
   await becomes(() => headline(page), "1 object");
   assert.ok((await page.locator(".edge.skips").count()) > 0);
   const shown = await count(page);

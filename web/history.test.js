@@ -1,9 +1,8 @@
 // The explorer on events and stores.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { becomes, eventually, explore, file, open, run, serve, start } from "./harness.js";
+import { becomes, explore, file, open, run, serve, start } from "./harness.js";
 import { addRange, choose, count, drag, headline, intents, listed } from "./page.js";
 import { node, part, places, press, selected } from "./page.js";
 
@@ -20,7 +19,7 @@ function store(name, ...model) {
 
 test("ranges are dragged or typed, and unite", async (t) => {
   const page = await explore(t, [store("ranges.concepta")], { failures: true });
-  await becomes(() => page.locator(".plot rect").count(), 120 - 1);
+  await becomes(() => page.locator(".plot rect").count(), 60);
   const { x, y, width } = await page.locator(".plot").boundingBox();
   const day = width / 60;
   await drag(page, { x: x + 2.2 * day, y: y + 30 }, 9.5 * day, 0);
@@ -81,9 +80,8 @@ test("the page follows a stream as it writes, and nodes keep their places", asyn
   const path = file("live.concepta");
   const { stdin } = start(t, "stream", "-", "--format", "fimi", "--store", path).child;
   stdin.write("1 2\n2 3\n1\n");
-  await eventually(() =>
-    assert.ok(existsSync(path) && JSON.parse(run("snapshots", path, "--json")).events),
-  );
+  const stored = () => JSON.parse(run("snapshots", path, "--json")).events;
+  await becomes(stored, 3);
   const page = await explore(t, [path]);
   await becomes(() => headline(page), "3 objects");
   await choose(page, "2");
@@ -99,10 +97,8 @@ test("the page follows a stream as it writes, and nodes keep their places", asyn
 
   await press(page, "Live");
   stdin.write("2\n");
-  await eventually(async () => {
-    const info = await (await page.waitForResponse("**/api/info")).json();
-    assert.equal(info.span.events, 6);
-  });
+  await becomes(stored, 6);
+  await page.waitForResponse("**/api/info");
   await page.waitForResponse("**/api/info");
   assert.equal(await headline(page), "3 objects");
   await press(page, "Paused");

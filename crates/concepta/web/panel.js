@@ -70,8 +70,10 @@ export class Panel {
       attributes: new Pager("Attributes", 50, (/** @type {string[]} */ it) =>
         chips(it, "attributes"),
       ),
-      objects: new Pager("Objects", explorer.info.span ? 10 : 20, (/** @type {string[]} */ it) =>
-        chips(it, "objects"),
+      objects: new Pager(
+        "Objects",
+        explorer.info.transitions ? 6 : 20,
+        (/** @type {string[]} */ it) => chips(it, "objects"),
       ),
       lower: new Pager("Narrower", 6, covers("with")),
       upper: new Pager("Broader", 6, covers("without")),
@@ -90,16 +92,20 @@ export class Panel {
       ({ key }) => this.visit(key),
     );
     const { attributes, objects, lower, upper } = this.pagers;
-    const parts = [this.actions, attributes.element, narrow.element, this.history.element];
-    parts.push(
+    this.details = el(
+      "div",
+      { class: "details", hidden: true },
+      this.actions,
+      attributes.element,
+      narrow.element,
+      this.history.element,
+      this.steps.element,
       objects.element,
       this.measures,
-      this.steps.element,
       lower.element,
       upper.element,
       this.rules,
     );
-    this.details = el("div", { class: "details", hidden: true }, ...parts);
     host.append(this.head.element, this.details);
     explorer.on("view", () => this.update());
     explorer.on("selection", () => this.update());
@@ -220,7 +226,7 @@ export class Panel {
       this.actions,
       button("Open below", () => explorer.open(key, "down"), { disabled: !node?.moreBelow }),
       button("Open above", () => explorer.open(key, "up"), { disabled: !node?.moreAbove }),
-      button("Close", () => explorer.close(key), {
+      button("Close below", () => explorer.close(key), {
         disabled: !hasBelow,
         title: "Hide the concepts below this one",
       }),

@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../../draw/web/dom.js" */
 /** @import { Brief, Change, Comparison, Concept, Measure, Periods, Steps, Trend } from "./types.js" */
-import { counted, el, number, percent } from "../../draw/web/dom.js";
+import { button, counted, el, number, percent } from "../../draw/web/dom.js";
 import { section } from "../../draw/web/lists.js";
 import { bars, moment } from "./chart.js";
 
@@ -11,6 +11,7 @@ import { bars, moment } from "./chart.js";
 /** @type {Trend[]} */
 const TRENDS = ["appeared", "vanished", "grew", "shrank"];
 const MOST_NAMES = 6;
+const FIRST_ROWS = 4;
 
 /** @type {Record<string, string | undefined>} */
 const MEANINGS = {
@@ -49,6 +50,24 @@ function row(key, visit, figure, ...text) {
 /** @param {Child[]} rows */
 function rowList(rows) {
   return el("ul", { class: "rows" }, ...rows);
+}
+
+/**
+ * The first few rows, and a button for the rest.
+ * @param {HTMLElement[]} rows
+ */
+function shortList(rows) {
+  if (rows.length <= FIRST_ROWS + 1) return rowList(rows);
+  const expand = () => {
+    last.replaceWith(...rows.slice(FIRST_ROWS));
+    rows[FIRST_ROWS].querySelector("button")?.focus();
+  };
+  const last = el(
+    "li",
+    {},
+    button(`Show ${rows.length - FIRST_ROWS} more`, expand, { class: "more" }),
+  );
+  return rowList([...rows.slice(0, FIRST_ROWS), last]);
 }
 
 /** @param {Brief} brief */
@@ -144,7 +163,7 @@ export function stepSection(title, { steps, stays, items }, visit) {
   const summary = steps
     ? `${percent(stays / steps)} of ${counted(steps, "step")} stay within this concept.${others}`
     : "No steps.";
-  return section(title, null, el("p", { class: "muted" }, summary), rowList(rows));
+  return section(title, null, el("p", { class: "muted" }, summary), shortList(rows));
 }
 
 /** @param {string} trend */
@@ -175,17 +194,15 @@ export function comparisonSections(comparison, visit) {
   const steady = `${counted(comparison.steady, "concept")} kept the same share.`;
   const sections = TRENDS.filter((trend) => comparison[trend].total > 0).map((trend) => {
     const { total, items } = comparison[trend];
-    const rows = items
-      .slice(0, 5)
-      .map((it) =>
-        row(
-          it.key,
-          visit,
-          `${number(it.change.before)} → ${number(it.change.after)}`,
-          briefNames(it),
-        ),
-      );
-    const made = section(trend[0].toUpperCase() + trend.slice(1), total, rowList(rows));
+    const rows = items.map((it) =>
+      row(
+        it.key,
+        visit,
+        `${number(it.change.before)} → ${number(it.change.after)}`,
+        briefNames(it),
+      ),
+    );
+    const made = section(trend[0].toUpperCase() + trend.slice(1), total, shortList(rows));
     made.dataset.trend = trend;
     return made;
   });

@@ -43,7 +43,7 @@ export class Timeline {
     this.drawRanges();
     if (this.version === explorer.view?.version) return;
     try {
-      this.periods = await this.line.ask("timeline", { bins: 120 });
+      this.periods = await this.line.ask("timeline", { bins: 100 });
     } catch (error) {
       if (isFailure(error)) explorer.fail(error);
       return;

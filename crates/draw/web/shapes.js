@@ -3,6 +3,9 @@
 /** @import { Arrow, Direction, Label, Mark, Point, SceneNode } from "./types.js" */
 import { counted, svg } from "./dom.js";
 
+const CUE_RADIUS = 5.5;
+const CUE_ANGLES = [0.25, Math.PI - 0.25, Math.PI / 2];
+
 /** @param {Point[]} points */
 export function pointList(points) {
   return points.map(({ x, y }) => `${x},${y}`).join(" ");
@@ -49,8 +52,8 @@ export function nodeShape(node, mark) {
     node.own_attributes && half("attributes", 1),
     node.own_objects && half("objects", 0),
     svg("circle", { class: "rim", r }),
-    mark.moreAbove && cueShape(r, "up"),
-    mark.moreBelow && cueShape(r, "down"),
+    mark.moreAbove && cueShape(node, "up"),
+    mark.moreBelow && cueShape(node, "down"),
   );
 }
 
@@ -69,22 +72,30 @@ function labelShape(label, centre, kind) {
 }
 
 /**
- * The handle that opens a node's covers on one side.
- * @param {number} radius
+ * The handle that opens a node's covers on one side. It goes where the node's labels leave room.
+ * @param {SceneNode} node
  * @param {Direction} direction
  */
-function cueShape(radius, direction) {
-  const down = direction === "down";
+function cueShape(node, direction) {
+  const sign = direction === "down" ? 1 : -1;
+  const reach = sign * (node.radius + CUE_RADIUS);
+  const spots = CUE_ANGLES.map((angle) => ({
+    x: reach * Math.cos(angle),
+    y: reach * Math.sin(angle),
+  }));
+  /** @type {(spot: Point, label: Label | null) => boolean} */
+  const touches = ({ x, y }, label) =>
+    label !== null &&
+    Math.abs(node.x + x - label.x - label.width / 2) < label.width / 2 + CUE_RADIUS - 2 &&
+    Math.abs(node.y + y - label.y - label.height / 2) < label.height / 2 + CUE_RADIUS - 2;
+  const { x, y } =
+    spots.find((it) => !touches(it, node.above) && !touches(it, node.below)) ?? spots[0];
   return svg(
     "g",
-    {
-      class: "cue",
-      "data-open": direction,
-      transform: `translate(${(down ? 1 : -1) * (radius + 9)} 0)`,
-    },
-    svg("title", {}, down ? "Open narrower concepts" : "Open broader concepts"),
-    svg("circle", { r: 6.5 }),
-    svg("path", { d: down ? "M-3-1.2l3 3 3-3" : "M-3 1.2l3-3 3 3" }),
+    { class: "cue", "data-open": direction, transform: `translate(${x} ${y}) scale(${sign})` },
+    svg("title", {}, `Open ${direction === "down" ? "narrower" : "broader"} concepts`),
+    svg("circle", { r: CUE_RADIUS }),
+    svg("path", { d: "M-2.5-1l2.5 2.5 2.5-2.5" }),
   );
 }
 
