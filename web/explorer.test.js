@@ -12,8 +12,7 @@ import { node, part, places, press, selected, sight } from "./page.js";
 function vast() {
   const all = [...Array(40).keys()];
   const rows = all.map((own) => [`o${own}`, ...all.map((it) => (it === own ? "" : "x"))]);
-  return file("vast.csv", [["", ...all.map((it) => `a${it}`)], ...rows].join("
-"));
+  return file("vast.csv", [["", ...all.map((it) => `a${it}`)], ...rows].join("\n"));
 }
 
 test("a concept has measures, rules and covers to follow", async (t) => {

@@ -46,6 +46,15 @@ test("ranges are dragged or typed, and unite", async (t) => {
   await becomes(() => headline(page), "60 objects");
 });
 
+test("the command line's range applies until it is removed", async (t) => {
+  const page = await explore(t, [store("default.concepta"), "--events", "0..7"]);
+  await becomes(() => headline(page), "7 objects");
+  await page.getByRole("button", { name: "Remove events" }).click();
+  await becomes(() => headline(page), "60 objects");
+  await addRange(page, "2024-02", "");
+  await becomes(() => headline(page), "29 objects");
+});
+
 test("two ranges are compared, and a concept has a history", async (t) => {
   const page = await explore(t, [store("compare.concepta")]);
   await addRange(page, "2024-02-10", "");

@@ -178,6 +178,8 @@ export class Explorer {
    */
   move(key, place) {
     this.note({ moved: { ...this.state.moved, [key]: place } }, false);
+    // Only the server can route arrows round the nodes again.
+    if (this.state.arrows && !this.busy) this.amend();
   }
 
   /**

@@ -9,6 +9,8 @@ import { Search } from "../../draw/web/search.js";
 import { isFailure, Line, UNANSWERED } from "./api.js";
 import * as rows from "./rows.js";
 
+const RETRY_MILLISECONDS = 250;
+
 /** A part of the panel that one request fills. */
 class Part {
   element = el("div");
@@ -49,6 +51,7 @@ class Part {
 export class Panel {
   /** The key, scope and version that are described. */
   subject = { key: "", scope: "", version: "" };
+  postponed = 0;
   actions = el("div", { class: "actions" });
   measures = el("div");
   rules = el("div");
@@ -120,7 +123,12 @@ export class Panel {
     this.subject = { key, scope: JSON.stringify(scope), version: view.version };
     const same = key === old.key && this.subject.scope === old.scope;
     // An answer under way is not given up for a newer one, or a fast stream would starve the panel.
-    if (same && this.host.querySelector("[aria-busy]")) return;
+    clearTimeout(this.postponed);
+    if (same && this.host.querySelector("[aria-busy]")) {
+      this.subject = old;
+      this.postponed = setTimeout(() => this.update(), RETRY_MILLISECONDS);
+      return;
+    }
     if (same && view.version === old.version && !this.host.querySelector(".failure")) return;
     if (key !== old.key) this.host.scrollTop = 0;
     if (key) this.describe(key, same);
@@ -150,12 +158,14 @@ export class Panel {
       );
       return;
     }
-    const events = info.span
-      ? `, from ${Object.keys(scope).length ? "a part of " : ""}${counted(info.span.events, "event")}`
-      : "";
+    const events = info.span ? `. The input has ${counted(info.span.events, "event")}.` : "";
     this.head.set(
       title(counted(view?.objects ?? 0, "object")),
-      el("p", { class: "muted" }, `with ${counted(view?.attributes ?? 0, "attribute")}${events}`),
+      el(
+        "p",
+        { class: "muted" },
+        `With ${counted(view?.attributes ?? 0, "attribute")}${events || "."}`,
+      ),
       primer(),
     );
   }

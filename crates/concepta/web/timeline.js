@@ -8,6 +8,7 @@ import { bars, moment } from "./chart.js";
 import { AXES, comparableAxis } from "./state.js";
 
 const TICK_PIXELS = 150;
+const EVERYTHING = "..";
 
 export class Timeline {
   /** @type {Periods} */
@@ -77,25 +78,30 @@ export class Timeline {
 
   drawRanges() {
     const { explorer } = this;
-    const { drawn } = explorer;
+    const { drawn, view } = explorer;
+    // While none is picked, the server may apply ranges of its own.
+    const isPicked = AXES.some((axis) => drawn[axis].length > 0);
+    const [during, events] = AXES.map((axis) =>
+      (isPicked || !view ? drawn : view)[axis].filter((range) => range !== EVERYTHING),
+    );
+    const ranges = { during, events };
     const compared = drawn.compare && comparableAxis(drawn);
     /** @type {(axis: Axis, at: number) => string | undefined} */
     const side = (axis, at) => (axis === compared ? ["Before", "After"][at] : undefined);
-    const spans = drawn[this.periods.axis].map((range, at) => {
+    const spans = ranges[this.periods.axis].map((range, at) => {
       const name = side(this.periods.axis, at);
       return this.lay(el("div", { class: "span", "data-side": name }, name), this.extent(range));
     });
     fill(this.spans, ...spans);
 
     const chips = AXES.flatMap((axis) =>
-      drawn[axis].map((range, at) => {
+      ranges[axis].map((range, at) => {
         const [from, to] = range.split("..").map(moment);
         const words = `${axis === "events" ? "events " : ""}${from || "start"} – ${to || "end"}`;
+        const rest = { ...ranges, [axis]: ranges[axis].filter((_, other) => other !== at) };
+        const isLastDefault = !isPicked && during.length + events.length === 1;
         const remove = () =>
-          this.choose(
-            axis,
-            drawn[axis].filter((_, other) => other !== at),
-          );
+          this.choose(isLastDefault ? { during: [], events: [EVERYTHING] } : rest);
         const remover = iconButton("close", `Remove ${words}`, remove);
         return el("span", { class: "range", "data-side": side(axis, at) }, words, remover);
       }),
@@ -142,20 +148,30 @@ export class Timeline {
     });
   }
 
-  /**
-   * @param {Axis} axis
-   * @param {string[]} ranges
-   */
-  choose(axis, ranges) {
-    /** @param {string} range */
-    const start = (range) =>
-      range.startsWith("..") ? -Infinity : valueOf(axis, range.split("..")[0]);
-    const sorted = [...new Set(ranges)].sort((one, other) => start(one) - start(other));
-    const state = { ...this.explorer.state, [axis]: sorted };
+  /** @param {Record<Axis, string[]>} ranges */
+  choose(ranges) {
+    const state = { ...this.explorer.state, ...ranges };
     return this.explorer.go({
-      [axis]: sorted,
+      ...ranges,
       compare: state.compare && Boolean(comparableAxis(state)),
     });
+  }
+
+  /**
+   * Picks one more range. Ranges are kept in order, so the earlier of two is the one before.
+   * @param {Axis} axis
+   * @param {string} range
+   * @param {(picked: string) => boolean} stays
+   */
+  add(axis, range, stays = () => true) {
+    const [during, events] = AXES.map((it) =>
+      this.explorer.state[it].filter((old) => old !== EVERYTHING),
+    );
+    const ranges = { during, events };
+    /** @param {string} it */
+    const start = (it) => (it.startsWith("..") ? -Infinity : valueOf(axis, it.split("..")[0]));
+    const all = [...new Set([...ranges[axis].filter(stays), range])];
+    return this.choose({ ...ranges, [axis]: all.sort((one, other) => start(one) - start(other)) });
   }
 
   /** A drag adds a range, in place of those that it overlaps. */
@@ -188,13 +204,14 @@ export class Timeline {
       if (anchor === null) return;
       const [[from, to], { axis, bins }] = [covered(event), this.periods];
       end();
-      const kept = this.explorer.state[axis].filter((range) => {
+      /** @param {string} range */
+      const isApart = (range) => {
         const [start, stop] = this.extent(range);
         return !(start < to && from < stop);
-      });
+      };
       // A range that reaches the end of a live store takes in what is still to come.
       const isOpen = to === bins.length && this.explorer.info.live;
-      this.choose(axis, [...kept, `${bins[from].from}..${isOpen ? "" : bins[to - 1].to}`]);
+      this.add(axis, `${bins[from].from}..${isOpen ? "" : bins[to - 1].to}`, isApart);
     });
   }
 
@@ -214,8 +231,7 @@ export class Timeline {
       event.preventDefault();
       const sort = axis.hidden || axis.value === "events" ? "events" : "during";
       const range = `${from.value.trim()}..${to.value.trim()}`;
-      if (await this.choose(sort, [...this.explorer.state[sort], range]))
-        from.value = to.value = "";
+      if (await this.add(sort, range)) from.value = to.value = "";
     });
     return form;
   }

@@ -4,7 +4,7 @@
 import { counted, svg } from "./dom.js";
 
 const CUE_RADIUS = 5.5;
-const CUE_ANGLES = [0.25, Math.PI - 0.25, Math.PI / 2];
+const CUE_ANGLES = [0.35, Math.PI - 0.35, Math.PI / 2];
 
 /** @param {Point[]} points */
 export function pointList(points) {
