@@ -7,8 +7,9 @@ use crate::{Point, Rect, Size};
 
 /// Between a label and its circle.
 pub const LABEL_GAP: f64 = 3.0;
-/// A label this near another node could be taken for that one's.
-const DOUBT: f64 = 14.0;
+/// A label this near another node could be taken for that one's, and this near, it would be.
+const DOUBT: f64 = 26.0;
+const MISTAKE: f64 = 7.0;
 /// Of the lines near a node, only so many are weighed: no place among more is clear.
 const LINES: usize = 48;
 
@@ -134,7 +135,7 @@ impl Labeller<'_> {
             if room < 1.0 {
                 return None;
             }
-            cost = cost.max(if room < DOUBT / 2.0 { 1e6 } else { 12.0 } * (DOUBT - room));
+            cost = cost.max(if room < MISTAKE { 1e6 } else { 5.0 } * (DOUBT - room));
         }
         let covered = self.lines[label / 2].iter().map(|line| line.length_in(rect.grown(1.0)));
         Some(cost + covered.map(|length| length + length.min(6.0)).sum::<f64>())

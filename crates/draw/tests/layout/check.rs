@@ -46,7 +46,15 @@ pub fn guarantees(graph: &Graph, placement: &Placement) {
         assert!(centres[ends[1]].y < centres[ends[0]].y, "{upper} is not above {lower}");
         assert_eq!([route[0], route[route.len() - 1]], ends.map(|end| centres[end]));
         route.iter().for_each(|corner| held(corner.x, corner.y));
-        for (node, (centre, radius)) in circles().filter(|(node, _)| !ends.contains(node)) {
+        let others = || circles().filter(|(node, _)| !ends.contains(node));
+        let in_the_way = |(_, (at, radius)): (usize, (Point, f64))| {
+            to_line(at, centres[ends[0]], centres[ends[1]]) < radius + 3.001
+        };
+        assert!(
+            route.len() == 2 || others().any(in_the_way),
+            "{lower} to {upper} bends for nothing"
+        );
+        for (node, (centre, radius)) in others() {
             let clear =
                 route.windows(2).all(|line| to_line(centre, line[0], line[1]) > radius + 1.0);
             assert!(clear, "the edge from {lower} to {upper} passes through {node}");

@@ -62,8 +62,8 @@ impl Sums {
             let (left, right, y) = uppers.fold((f64::MAX, f64::MIN, 0.0), |(left, right, y), p| {
                 (p.x.min(left), p.x.max(right), p.y.max(y))
             });
-            let drop = ((right - left) / 4.0).ceil().max(2.0);
-            points[*bottom] = Point { x: ((left + right) / 2.0).round(), y: y + drop };
+            let drop = ((right - left) / 5.0).ceil().max(2.0);
+            points[*bottom] = Point { x: ((left + right) / 2.0).trunc(), y: y + drop };
         }
         points
     }
