@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from bench.jobs import (
     editing,
+    explorer,
     history,
     knowledge,
     layout,
@@ -34,6 +35,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "history": history.run,
     "transitions": transitions.run,
     "layout": layout.run,
+    "explorer": explorer.run,
     "memory": memory.run,
 }
 DEFAULT = ("count", "lattice", "addatom")

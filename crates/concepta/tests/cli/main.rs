@@ -22,6 +22,8 @@ mod replacing;
 mod rules;
 mod saved;
 #[cfg(unix)]
+mod serve;
+#[cfg(unix)]
 mod stream;
 mod tables;
 mod transitions;

@@ -2,7 +2,7 @@
 //!
 //! Each answer takes a few passes over the distinct rows.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use foldhash::HashMap;
 
@@ -18,8 +18,14 @@ pub struct ClosedSet {
     pub support: u32,
 }
 
+impl ClosedSet {
+    pub(crate) fn listing_order(&self, other: &Self) -> Ordering {
+        (other.support, &self.intent).cmp(&(self.support, &other.intent))
+    }
+}
+
 pub(crate) fn in_listing_order(mut concepts: Vec<ClosedSet>) -> Vec<ClosedSet> {
-    concepts.sort_unstable_by(|a, b| (b.support, &a.intent).cmp(&(a.support, &b.intent)));
+    concepts.sort_unstable_by(ClosedSet::listing_order);
     concepts
 }
 

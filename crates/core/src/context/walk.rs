@@ -56,13 +56,20 @@ impl Context {
     /// What [`Context::narrower`] gives, one cover at a time. The first few of thousands take little
     /// more than a pass over the index of extents.
     pub fn lower_covers<'a>(&'a self, of: &'a ClosedSet) -> impl Iterator<Item = ClosedSet> + 'a {
-        let supports = self.supports_within(of);
-        let mut further: Vec<_> = self
-            .attributes()
-            .filter(|id| (1..of.support).contains(&supports[id.index()]))
-            .collect();
+        self.covers_from(of, 0)
+    }
+
+    /// Those of them with at least this support.
+    pub(crate) fn covers_from<'a>(
+        &'a self,
+        of: &'a ClosedSet,
+        least: u32,
+    ) -> impl Iterator<Item = ClosedSet> + 'a {
+        let (supports, wanted) = (self.supports_within(of), least.max(1)..of.support);
+        let mut further: Vec<_> =
+            self.attributes().filter(|id| wanted.contains(&supports[id.index()])).collect();
         further.sort_unstable_by_key(|&id| (Reverse(supports[id.index()]), id));
-        let is_last = further.is_empty() && of.intent.len() < self.attribute_count();
+        let is_last = least == 0 && further.is_empty() && of.intent.len() < self.attribute_count();
         let bottom = is_last.then(|| ClosedSet { intent: self.attributes().collect(), support: 0 });
         let mut is_seen = vec![false; self.attribute_count()];
         let cover = move |attribute: AttributeId| {

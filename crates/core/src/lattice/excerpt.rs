@@ -1,8 +1,7 @@
 //! Any few concepts of a context, in order, with no lattice built.
 
-use std::ops::ControlFlow;
-
 use crate::context::in_listing_order;
+use crate::job::Job;
 use crate::sorted::includes;
 use crate::{AttributeId, ClosedSet, Context, Diagram, Miner, ObjectId, Result};
 
@@ -123,34 +122,28 @@ impl Diagram for Excerpt<'_> {
 }
 
 impl Miner<'_> {
-    /// At most `count` best-supported concepts that pass the least support, in the order of a
-    /// listing. Unlike [`Miner::top`], it fills up with some of those that tie for the last places.
+    /// The first `count` concepts of a listing, of those that pass the least support. Unlike
+    /// [`Miner::top`], it cuts through ties. It takes a pass over the index of extents for each, and
+    /// so suits some hundreds.
     pub fn leading(&self, context: &Context, count: usize) -> Result<Vec<ClosedSet>> {
-        let mut held = Vec::new();
-        self.top(count as u64).for_each(context, |intent, support| {
-            held.push(ClosedSet { intent: intent.to_vec(), support });
-            ControlFlow::Continue(())
-        })?;
-        let mut held = in_listing_order(held);
-        let room = count - held.len();
-        let Some(last) = held.last().filter(|_| room > 0) else { return Ok(held) };
-        // All that lies above a concept of the next support is held, so it is a cover of one of those.
-        let (mut level, mut tied) = (self.size.min_support.of(context.object_count()), Vec::new());
-        for concept in &held {
-            let supports = context.supports_within(concept).into_iter();
-            level = supports.filter(|&support| support < last.support).fold(level, u32::max);
-        }
-        for concept in &held {
-            if tied.len() >= room {
-                break;
+        let job = Job::new(self.lattice_resources());
+        let least = self.size.min_support.of(context.object_count());
+        let mut best = vec![context.concept(&[])];
+        best.retain(|top| top.support >= least && count > 0);
+        // A concept is a cover of an earlier one, so each place is settled when its turn comes.
+        let mut place = 0;
+        while place < best.len() && job.found(0, 0) {
+            let (concept, last) = (best[place].clone(), best.get(count - 1));
+            for cover in context.covers_from(&concept, last.map_or(least, |last| last.support)) {
+                match best.binary_search_by(|held| held.listing_order(&cover)) {
+                    Ok(_) => {}
+                    Err(at) if at < count => best.insert(at, cover),
+                    Err(_) => break,
+                }
+                best.truncate(count);
             }
-            let covers = context.lower_covers(concept).skip_while(|cover| cover.support > level);
-            let covers = covers.take_while(|cover| cover.support == level && level < last.support);
-            tied.extend(covers.take(room));
-            tied = in_listing_order(tied);
-            tied.dedup();
+            place += 1;
         }
-        held.extend(tied.into_iter().take(room));
-        Ok(held)
+        job.outcome().map(|_| best)
     }
 }

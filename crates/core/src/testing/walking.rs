@@ -83,12 +83,10 @@ proptest! {
     #[test]
     fn the_leading_concepts_have_the_greatest_supports(context in contexts(), count in 1..20usize, least in least()) {
         let whole = Picture::of_context(&context);
-        let mut supports: Vec<_> = whole.supports.values().copied().filter(|&it| u64::from(it) >= least).collect();
-        supports.sort_unstable_by(|a, b| b.cmp(a));
-        supports.truncate(count);
-        let found = Miner::new().min_support(least).leading(&context, count).unwrap();
-        prop_assert_eq!(found.iter().map(|it| whole.supports[&set(it)]).collect::<Vec<_>>(), supports);
-        prop_assert_eq!(found.iter().map(set).collect::<BTreeSet<_>>().len(), found.len());
+        let mut listed: Vec<_> = whole.supports.iter().map(closed).filter(|it| u64::from(it.support) >= least).collect();
+        listed.sort_by_key(|concept| std::cmp::Reverse(concept.support));
+        listed.truncate(count);
+        prop_assert_eq!(Miner::new().min_support(least).leading(&context, count).unwrap(), listed);
     }
 
     #[test]

@@ -160,7 +160,10 @@ impl View {
         }
         let (count, least) = match (self.top, call.explorer.size) {
             (Some(top), _) => (Some(top), MinSupport::default()),
-            (None, None) => (None, MinSupport::default()),
+            // Each distinct row has a concept of its own.
+            (None, None) => {
+                (subject.context.distinct_rows().nth(WHOLE).map(|_| PART), MinSupport::default())
+            }
             (None, Some(size)) => {
                 (Some(size.top.map_or(MOST_NODES, |top| top as usize)), size.min_support)
             }
@@ -194,7 +197,7 @@ impl View {
     }
 
     fn picture<'a>(&self, call: &Call, subject: &'a Subject) -> Result<Picture<'a>> {
-        let style = self.check()?;
+        let mut style = self.check()?;
         let (Gathering { concepts, keys, .. }, is_leading) = self.gather(call, subject)?;
         let excerpt = Excerpt::new(&subject.context, concepts);
         let (mut nodes, mut is_whole) = (Vec::new(), !excerpt.concepts().is_empty());
@@ -210,6 +213,10 @@ impl View {
             nodes.push(node);
         }
 
+        // A part grows step by step, and rows leave room for that.
+        if !is_whole && style.layout == Layout::Auto {
+            style.layout = Layout::Layered;
+        }
         let mut figure = Figure::new(&excerpt, &style);
         let shown = counted(
             nodes.len() as u64,

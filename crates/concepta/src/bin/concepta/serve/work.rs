@@ -86,3 +86,19 @@ impl Workers {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_fails_its_own_request_and_frees_its_worker() {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let workers = Workers::new();
+        for _ in 0..=WORKING {
+            let outcome = runtime.block_on(workers.run::<()>(|_| panic!("a bug")));
+            assert!(matches!(outcome, Err(Refusal::Because(StatusCode::INTERNAL_SERVER_ERROR, _))));
+        }
+        assert!(matches!(runtime.block_on(workers.run(|_| Ok(7))), Ok(7)));
+    }
+}
