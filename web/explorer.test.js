@@ -34,7 +34,7 @@ test("a lattice too large to build is walked, and nodes keep their places", asyn
   await page.getByText("best-supported concepts").waitFor();
   await press(page, "Walk from the top");
   await becomes(() => count(page), 7);
-  const [first, [child]] = [await places(page), await intents(page)];
+  const [first, child] = [await places(page), (await intents(page)).at(-1)];
   await node(page, child).locator('[data-open="down"]').click();
   await becomes(() => count(page), 13);
   const opened = await places(page);
@@ -146,7 +146,13 @@ test("a damaged link and a server that goes away are told of, and got over", asy
   await press(page, "Walk from the top");
   await page.getByRole("alert").getByText("The server does not answer.").waitFor();
   assert.equal(await count(page), 24);
-  await serve(t, INSTRUMENTS, "--port", new URL(url).port);
+  const { port } = new URL(url);
+  const again = await serve(t, INSTRUMENTS, "--port", port);
   await becomes(() => count(page), 6);
   await becomes(() => page.getByRole("alert").count(), 0);
+
+  await again.stop();
+  await serve(t, file("other.dat", "1\n2\n"), "--port", port);
+  await becomes(() => count(page), 4);
+  assert.equal(await page.title(), "other.dat · concepta");
 });

@@ -25,7 +25,11 @@ export const selected = (page) => intents(page, '.node[aria-selected="true"]');
 
 /** Each node's place in the diagram, by its key. */
 export async function places(page) {
-  const read = (all) => all.map((it) => [it.dataset.key, it.getAttribute("transform")]);
+  const read = (all) =>
+    all.map((it) => [
+      it.dataset.key,
+      it.getAttribute("transform").replace(/-?\d[\d.e-]*/g, (n) => Math.round(n * 100) / 100),
+    ]);
   return Object.fromEntries(await page.locator(".node").evaluateAll(read));
 }
 

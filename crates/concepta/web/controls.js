@@ -6,7 +6,7 @@ import { button, counted, el } from "../../draw/web/dom.js";
 import { isFailure, request } from "./api.js";
 import { OVERVIEW, viewRequest } from "./state.js";
 
-const FIRST_ARROWS = 20;
+const FIRST_ARROWS = 10;
 
 /** @type {Record<string, string | undefined>} */
 const FORMAT_NAMES = {
@@ -82,7 +82,7 @@ export function viewMenu(explorer) {
       choice(
         "arrows",
         "Arrows",
-        [[0, "None"], ...best([10, FIRST_ARROWS, 50, 100, 200])],
+        [[0, "None"], ...best([FIRST_ARROWS, 20, 50, 100, 200])],
         (arrows) => explorer.amend({ arrows: Number(arrows) }),
       ),
     el("label", {}, "Count objects", counts),

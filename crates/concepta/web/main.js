@@ -9,7 +9,7 @@ import { exportMenu, liveSwitch, viewMenu, walkBar } from "./controls.js";
 import { Explorer } from "./explorer.js";
 import { Panel } from "./panel.js";
 import { trendLegend } from "./rows.js";
-import { START } from "./state.js";
+import { START, toFragment } from "./state.js";
 import { Status } from "./status.js";
 import { Timeline } from "./timeline.js";
 
@@ -83,7 +83,9 @@ explorer.on("view", () => {
   const dashes =
     view.covers.includes(false) && "A dashed line passes over concepts that are not shown.";
   const cues =
-    view.nodes.some((node) => node.moreBelow) && "The button beside a node opens more below it.";
+    !drawn.arrows &&
+    view.nodes.some((node) => node.moreBelow) &&
+    "The button beside a node opens more below it.";
   const hints = el("p", {}, [cues, dashes].filter(Boolean).join(" "));
   frame.explain(view.scene, hints, ...(explorer.scope.before ? [trendLegend()] : []));
   if (!isEmpty) return;
@@ -119,6 +121,7 @@ await explorer.restore();
 for (;;) {
   await pause(POLL_MILLISECONDS);
   if (document.hidden) continue;
+  const { name } = explorer.info;
   try {
     explorer.info = await info();
   } catch (error) {
@@ -126,18 +129,14 @@ for (;;) {
     continue;
   }
   const { view, busy, diagram } = explorer;
-  if (isLost) {
-    isLost = false;
-    status.calm();
-    frame.entitle(explorer.info.name);
-    await (view ? explorer.amend({}) : explorer.restore());
-  } else if (
-    view &&
-    view.version !== explorer.info.version &&
-    live.isOn() &&
-    !busy &&
-    !diagram.held
-  ) {
+  if (isLost || name !== explorer.info.name) {
+    // A server that is back may have other data, so nothing on the page is kept but the wanted view.
+    const wanted = name === explorer.info.name ? toFragment(explorer.state) : "#";
+    history.replaceState(wanted === location.hash ? history.state : null, "", wanted);
+    location.reload();
+    break;
+  }
+  if (view && view.version !== explorer.info.version && live.isOn() && !busy && !diagram.held) {
     await explorer.amend();
   }
 }

@@ -64,7 +64,7 @@ impl Roll {
         let digits = |set: &Vec<u64>| {
             let digit = |ids: &[usize]| {
                 let bits =
-                    ids.iter().rfold(0, |bits, id| bits << 1 | set[id / 64] >> (id % 64) & 1);
+                    ids.iter().rfold(0, |bits, id| (bits << 1) | ((set[id / 64] >> (id % 64)) & 1));
                 char::from(b"0123456789abcdef"[bits as usize])
             };
             named.chunks(4).map(digit).collect()

@@ -39,7 +39,9 @@ export class Camera {
   fit() {
     const { x, y, width, height } = this.bounds;
     const room = this.surface.getBoundingClientRect();
-    const most = Math.min((room.width - 2 * MARGIN) / width, (room.height - 2 * MARGIN) / height);
+    // Where there is room, the sides are left to the zoom buttons.
+    const side = Math.min(2 * MARGIN, room.width / 18);
+    const most = Math.min((room.width - 2 * side) / width, (room.height - 2 * MARGIN) / height);
     const scale = Math.max(LEAST_SCALE, Math.min(most, GREATEST_FITTED_SCALE));
     this.look({ x: x + width / 2, y: y + height / 2, scale });
     this.fitted = true;
