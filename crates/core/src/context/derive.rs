@@ -145,6 +145,15 @@ impl Context {
         in_listing_order(self.additions(&intent, rows, 0).into_iter().map(cover).collect())
     }
 
+    /// The number of a concept's lower covers.
+    pub fn lower_cover_count(&self, ClosedSet { intent, support }: &ClosedSet) -> usize {
+        if *support > FEW || intent.len() == self.attribute_count() {
+            return self.narrower(intent).len();
+        }
+        let rows = self.extent(intent).into_iter().map(|object| self.object_intent(object));
+        losses_among_few(rows, *support).len()
+    }
+
     /// How many of a concept's objects its lower covers lack: for the nearest cover, all that lack
     /// fewer than `near`, and maybe others. Quick when asked often, as it uses the columns.
     pub(crate) fn cover_losses(&self, intent: &[AttributeId], support: u32, near: u32) -> Vec<u32> {

@@ -45,6 +45,7 @@ proptest! {
             let defined = whole.edges.iter().filter(|(_, upper)| *upper == set(&concept));
             let defined: BTreeSet<_> = defined.map(|(lower, _)| lower.clone()).collect();
             prop_assert_eq!(found.iter().map(set).collect::<BTreeSet<_>>(), defined);
+            prop_assert_eq!(context.lower_cover_count(&concept), found.len());
             prop_assert_eq!(found, context.narrower(&concept.intent));
         }
     }

@@ -47,6 +47,8 @@ fn a_lattice_too_large_to_build_is_walked_to_its_bottom() {
     let view = server.ask("view", json!({}));
     assert_eq!(view["notes"], json!(["Part of the lattice: 24 best-supported concepts."]));
     let mut key = view["nodes"][0]["key"].clone();
+    let last = server.ask("list", json!({"key": key, "of": "lower", "offset": 79}));
+    assert_eq!((items(&last["items"]).len(), &last["total"]), (1, &json!(80)));
     for support in (1..=80).rev() {
         let mut concept = server.ask("concept", json!({"key": key}));
         assert_eq!([&concept["support"], &concept["lower"]["total"]], [support, support]);

@@ -48,10 +48,6 @@ pub fn list(call: &Call, List { key, of, offset, count }: List) -> Result<Value>
 
 fn part(subject: &Subject, concept: &ClosedSet, of: Part, offset: usize, count: usize) -> Value {
     let (context, intent) = (&subject.context, &concept.intent);
-    let covers = |all: Vec<ClosedSet>, told: &dyn Fn(&[AttributeId]) -> Vec<AttributeId>| {
-        let some = all.iter().skip(offset).take(count);
-        page(all.len(), some.map(|cover| subject.brief(cover, &told(&cover.intent))))
-    };
     match of {
         Part::Attributes => {
             page(intent.len(), subject.names(intent.iter().skip(offset).take(count)))
@@ -60,8 +56,16 @@ fn part(subject: &Subject, concept: &ClosedSet, of: Part, offset: usize, count: 
             let some = context.extent(intent).into_iter().skip(offset).take(count);
             page(concept.support as usize, some.map(|id| context.object_name(id).into()))
         }
-        Part::Lower => covers(context.narrower(intent), &|cover| without(cover, intent)),
-        Part::Upper => covers(context.broader(intent), &|cover| without(intent, cover)),
+        Part::Lower => {
+            let some = context.lower_covers(concept).skip(offset).take(count);
+            let brief = |cover: ClosedSet| subject.brief(&cover, &without(&cover.intent, intent));
+            page(context.lower_cover_count(concept), some.map(brief))
+        }
+        Part::Upper => {
+            let all = context.broader(intent);
+            let brief = |cover: &ClosedSet| subject.brief(cover, &without(intent, &cover.intent));
+            page(all.len(), all.iter().skip(offset).take(count).map(brief))
+        }
     }
 }
 
