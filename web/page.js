@@ -55,6 +55,6 @@ export async function find(page, text, box = "Find an attribute or object") {
 
 export async function addRange(page, from, to) {
   await page.getByLabel("From", { exact: true }).fill(from);
-  await page.getByLabel("Up to").fill(to);
+  await page.getByLabel("Up to", { exact: true }).fill(to);
   await press(page, "Add");
 }

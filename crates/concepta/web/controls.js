@@ -64,8 +64,8 @@ export function viewMenu(explorer) {
   explorer.on("busy", () => (counts.checked = explorer.state.counts));
   return menu(
     "View",
-    choice("top", "Concepts", [[0, "Automatic"], ...best([10, 25, 50, 100, 200, 500])], (top) =>
-      explorer.go({ ...OVERVIEW, top: Number(top) }),
+    choice("top", "Concepts", [[0, "Automatic"], ...best([10, 25, 50, 100, 200, 400])], (top) =>
+      explorer.go({ ...OVERVIEW, top: Number(top), selected: "" }),
     ),
     choice("layout", "Layout", layouts, (layout) => explorer.go({ layout })),
     choice(
@@ -124,6 +124,7 @@ export function walkBar(explorer) {
     arrows.setAttribute("aria-pressed", String(drawn.arrows > 0));
     const count = counted(view?.nodes.length ?? 0, "concept");
     const text = view?.whole ? `${count}, the whole lattice` : `${count} shown`;
+    size.hidden = !view?.objects;
     if (size.textContent !== text) size.textContent = text;
   });
   return el(
