@@ -16,9 +16,12 @@ const root = resolve(import.meta.dirname, "..");
 const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 const binary = process.env.CONCEPTA ?? join(target, "debug/concepta");
 const folder = mkdtempSync(join(tmpdir(), "concepta-web-"));
+const stops = [];
 let launched;
 
+// A test's later hooks do not run once one has failed.
 after(async () => {
+  await Promise.all(stops.map((stop) => stop()));
   await (await launched)?.close();
   rmSync(folder, { recursive: true });
 });
@@ -35,12 +38,13 @@ export function run(...args) {
   return execFileSync(binary, args, { encoding: "utf8", stdio: "pipe" });
 }
 
-/** Starts the command, and stops it at the end of the test. */
+/** Starts the command, and stops it at the end of the test, or of the file if none is given. */
 export function start(t, ...args) {
   const child = spawn(binary, [...args, "--quiet"], { stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(child, "exit");
   const stop = () => (child.kill(), ended);
-  t.after(stop);
+  stops.push(stop);
+  t?.after(stop);
   return { child, stop };
 }
 
@@ -93,15 +97,11 @@ export async function open(t, url, { failures = false, ...options } = {}) {
 
 /** Serves an input, and waits for its first view. The page is closed before the server. */
 export async function explore(t, args, options) {
-  const stops = [];
-  const { url } = await serve({ after: (stop) => stops.push(stop) }, ...args);
-  try {
-    const page = await open(t, url, options);
-    await page.locator(".node").first().waitFor();
-    return page;
-  } finally {
-    t.after(() => Promise.all(stops.map((stop) => stop())));
-  }
+  const { url, stop } = await serve(null, ...args);
+  const page = await open(t, url, options);
+  t.after(stop);
+  await page.locator(".node").first().waitFor();
+  return page;
 }
 
 /** Repeats a check until it passes. */
