@@ -12,7 +12,7 @@ const WIDTHS: [f64; 2] = [0.7, 4.5];
 const GAP: f64 = 1.5;
 /// The angles at which an arrow may leave the straight line, the best first. Positive ones bend to
 /// the left, so that the arrows there and back stay apart.
-const BENDS: [f64; 8] = [0.3, 0.45, 0.2, 0.6, 0.8, 1.0, -0.4, -0.7];
+const BENDS: [f64; 10] = [0.3, 0.45, 0.6, 0.2, 0.8, 1.0, -0.35, -0.55, -0.75, -1.0];
 /// The directions in which a loop may point, in eighths of a turn from the right.
 const SIDES: [f64; 8] = [0.0, 4.0, 7.0, 1.0, 5.0, 3.0, 6.0, 2.0];
 /// Where along an arrow its count may stand.
@@ -33,12 +33,12 @@ impl Scene {
         let mut trails = Vec::<Vec<Point>>::new();
         for arrow in &mut arrows {
             let share = arrow.count as f64 / most as f64;
-            arrow.width = WIDTHS[0] + (WIDTHS[1] - WIDTHS[0]) * share;
+            arrow.width = WIDTHS[0] + (WIDTHS[1] - WIDTHS[0]) * share.powf(0.75);
             let (from, to) = (&self.nodes[arrow.from], &self.nodes[arrow.to]);
             let head = 6.0 + 1.5 * arrow.width;
             let shapes = match arrow.from == arrow.to {
-                true => SIDES.map(|side| noose(from, side * PI / 4.0, head)),
-                false => BENDS.map(|angle| bow(from, to, angle, head)),
+                true => SIDES.map(|side| noose(from, side * PI / 4.0, head)).to_vec(),
+                false => BENDS.map(|angle| bow(from, to, angle, head)).to_vec(),
             };
             let costs = shapes
                 .iter()

@@ -6,7 +6,7 @@ use concepta_core::Diagram;
 
 use crate::labels::{Content, contents};
 use crate::layout::{self, Graph};
-use crate::{Arrow, Edge, Label, Labels, Node, Point, Roster, Scene, Style, text};
+use crate::{Arrow, Edge, Labels, Node, Point, Roster, Scene, Style};
 
 /// The radius of a node without objects, and that of the best-supported one.
 const RADII: [f64; 2] = [4.5, 12.0];
@@ -68,6 +68,12 @@ impl Figure {
         self
     }
 
+    /// Puts these attributes under a node, where they leave the space above it to arrows.
+    pub(crate) fn spell_out(&mut self, place: usize, attributes: Vec<String>) {
+        let content = &mut self.contents[place];
+        (content.above, content.is_stacked) = (attributes, true);
+    }
+
     /// Adds a line of text under the picture.
     pub fn note(&mut self, text: impl Into<String>) -> &mut Self {
         self.notes.push(text.into());
@@ -82,26 +88,24 @@ impl Figure {
     /// Lays the figure out.
     pub fn scene(&self) -> Scene {
         let most = self.contents.iter().map(|it| it.support).max().unwrap_or(0).max(1);
-        let sized = |(content, &pinned): (&Content, _)| layout::Node {
-            radius: RADII[0]
-                + (RADII[1] - RADII[0]) * (f64::from(content.support) / f64::from(most)).sqrt(),
-            above: text::size(&content.above),
-            below: text::size(&content.below),
-            pinned,
+        let sized = |(content, &pinned): (&Content, _)| {
+            let (share, [above, below]) = (f64::from(content.support) / f64::from(most), content.sizes());
+            let radius = RADII[0] + (RADII[1] - RADII[0]) * share.sqrt();
+            layout::Node { radius, above, below, pinned }
         };
         let nodes = self.contents.iter().zip(&self.pins).map(sized).collect();
         let graph = Graph { nodes, edges: self.edges.clone() };
         let placement = self.style.layout.place(&graph);
         let node = |(place, content): (usize, &Content)| {
-            let [above, below] = placement.labels[place];
+            let [above, below] = content.labels(placement.labels[place]);
             Node {
                 x: placement.centres[place].x,
                 y: placement.centres[place].y,
                 radius: graph.nodes[place].radius,
                 support: content.support,
                 title: content.title.clone(),
-                above: above.map(|at| Label::new(at, content.above.clone())),
-                below: below.map(|at| Label::new(at, content.below.clone())),
+                above,
+                below,
                 own_attributes: content.has_own_attributes,
                 own_objects: content.has_own_objects,
             }
@@ -132,12 +136,12 @@ impl Figure {
                 "A node has the attributes at and above it, and the objects (italic) at and below it."
             }
             (Labels::Reduced, true) => {
-                "A node has the attributes at and above it. The number under it counts its objects."
+                "A node has the attributes at and above it. The number at it counts its objects."
             }
             (Labels::Full, false) => "Over a node are its attributes, and under it its objects.",
             (Labels::Full, true) => "Over a node are its attributes, and under it its support.",
             (Labels::None, false) => "A larger node has more objects.",
-            (Labels::None, true) => "The number under a node counts its objects.",
+            (Labels::None, true) => "The number at a node counts its objects.",
         };
         let arrows = if self.arrows.is_empty() { "" } else { " Arrows count transitions." };
         format!("{reading}{arrows}")

@@ -5,7 +5,7 @@ use concepta_core::{AttributeId, Context, Diagram, Measure, ObjectId};
 use concepta_io::measure_text;
 
 use crate::text::{self, grouped};
-use crate::{Labels, Style};
+use crate::{Label, Labels, Rect, Size, Style, font};
 
 /// The most names in a node's title.
 const TITLE_NAMES: usize = 30;
@@ -17,8 +17,31 @@ pub(crate) struct Content {
     pub title: String,
     pub above: Vec<String>,
     pub below: Vec<String>,
+    /// Whether the attributes stand under the node, on top of the objects.
+    pub is_stacked: bool,
     pub has_own_attributes: bool,
     pub has_own_objects: bool,
+}
+
+impl Content {
+    /// The room to keep above the node, and below it.
+    pub fn sizes(&self) -> [Option<Size>; 2] {
+        match self.is_stacked {
+            true => [None, text::size(&[&self.above[..], &self.below].concat())],
+            false => [text::size(&self.above), text::size(&self.below)],
+        }
+    }
+
+    /// The labels of the attributes and of the objects, in the room that was kept.
+    pub fn labels(&self, [mut above, mut below]: [Option<Rect>; 2]) -> [Option<Label>; 2] {
+        if let Some(both) = below.filter(|_| self.is_stacked) {
+            let height = font::LINE * self.above.len() as f64;
+            above = Some(Rect { height, ..both });
+            below = Some(Rect { y: both.y + height, height: both.height - height, ..both });
+        }
+        [(above, &self.above), (below, &self.below)]
+            .map(|(at, lines)| Some(Label::new(at.filter(|_| !lines.is_empty())?, lines.clone())))
+    }
 }
 
 /// A set of attributes or of objects, with a bit for each id.
@@ -78,7 +101,7 @@ pub(crate) fn contents(
         neighbours[upper as usize][1].push(&extents[lower as usize]);
     }
     let has_names = context.objects().any(|object| context.given_name(object).is_some());
-    let (most, mut standing, mut longest) = (style.names.min(Style::MOST_NAMES), 0, 0);
+    let (most, mut standing, mut longest) = (style.most_names(), 0, 0);
     let content = |place: usize| {
         let (intent, extent) = (&intents[place], &extents[place]);
         let own_attributes = intent.without(neighbours[place][0].iter().copied());
@@ -99,6 +122,7 @@ pub(crate) fn contents(
             title: title(context, intent),
             above,
             below,
+            is_stacked: false,
             has_own_attributes: own_attributes.len() > 0,
             has_own_objects: own_objects.len() > 0,
         }

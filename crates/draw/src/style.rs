@@ -30,7 +30,8 @@ pub struct Style {
     /// The most nodes where the library chooses them, up to [`Style::MOST_NODES`]. By default, a
     /// lattice is whole up to [`Style::WHOLE_NODES`], and a larger one gets [`Style::PART_NODES`].
     pub nodes: Option<usize>,
-    /// The most temporal edges where the library chooses them, up to [`Style::MOST_ARROWS`].
+    /// The most changes where the library chooses them, up to [`Style::MOST_ARROWS`]. The stays at
+    /// their ends come on top.
     pub arrows: usize,
 }
 
@@ -42,9 +43,13 @@ impl Style {
     /// The limit on [`Style::nodes`].
     pub const MOST_NODES: usize = 2000;
     /// The limit on [`Style::arrows`].
-    pub const MOST_ARROWS: usize = 300;
+    pub const MOST_ARROWS: usize = 200;
     /// The limit on [`Style::names`].
     pub const MOST_NAMES: usize = 100;
+
+    pub(crate) fn most_names(&self) -> usize {
+        self.names.min(Self::MOST_NAMES)
+    }
 
     pub(crate) fn most_whole(&self) -> usize {
         self.nodes.map_or(Self::WHOLE_NODES, |nodes| nodes.clamp(1, Self::MOST_NODES))
@@ -62,6 +67,6 @@ impl Style {
 impl Default for Style {
     fn default() -> Self {
         let (layout, labels) = Default::default();
-        Self { layout, labels, counts: false, names: 6, legend: true, nodes: None, arrows: 30 }
+        Self { layout, labels, counts: false, names: 6, legend: true, nodes: None, arrows: 16 }
     }
 }

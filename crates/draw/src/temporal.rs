@@ -9,17 +9,17 @@ use std::sync::Arc;
 use concepta_core::{
     AttributeId, Context, Criteria, Diagram, Lattice, Listing, Miner, ObjectId, Result,
 };
-use concepta_stream::{State, Timeline, Transitions};
+use concepta_stream::{Edge, State, Timeline, Transitions};
 use foldhash::HashMap;
 
 use crate::part::within_limit;
-use crate::text::grouped;
-use crate::{Figure, Style};
+use crate::text::{self, grouped};
+use crate::{Figure, Labels, Style};
 
 type Intent = Vec<AttributeId>;
 
 impl Figure {
-    /// The strongest temporal edges, as many as the style allows [arrows](Style::arrows) and
+    /// The strongest changes with the stays at their ends, as many as the style allows [arrows](Style::arrows) and
     /// [nodes](Style::nodes) for, with notes on what is left out.
     ///
     /// `held` is the lattice that the timeline is [held in](Timeline::held_in), if any. Without one,
@@ -44,13 +44,14 @@ impl Figure {
             intent.sort_unstable();
             intent
         };
-        let strongest = transitions.edges.iter().take(style.arrows.min(Style::MOST_ARROWS));
-        let mut ends: Vec<_> = strongest.map(|it| [intent(it.from), intent(it.to)]).collect();
+        let most = if whole.is_some() { usize::MAX } else { style.shown_of(u64::MAX) };
+        let drawn = strongest(&transitions.edges, intent, style.arrows, most);
+        let ends: BTreeSet<_> = drawn.iter().flat_map(|it| [it.from, it.to]).map(intent).collect();
         let joins;
         let lattice = match whole {
             Some(whole) => whole,
             None => {
-                joins = miner.lattice(joinable(context, &mut ends, style.shown_of(u64::MAX)))?;
+                joins = miner.lattice(with_rows(context, &ends))?;
                 &joins
             }
         };
@@ -63,17 +64,17 @@ impl Figure {
         let mut figure = Self::new(&nodes, &Style { counts: true, ..style.clone() });
         let places: HashMap<_, _> =
             (0..nodes.node_count()).map(|it| (nodes.intent(it), it)).collect();
-        for ([from, to], edge) in ends.iter().zip(&transitions.edges) {
-            figure.arrow(places[from], places[to], edge.count);
+        for edge in &drawn {
+            figure.arrow(places[&intent(edge.from)], places[&intent(edge.to)], edge.count);
         }
-        if ends.len() < transitions.edges.len() {
-            let counted: u64 = transitions.edges[..ends.len()].iter().map(|it| it.count).sum();
-            let [shown, all, counted, total] =
-                [ends.len() as u64, transitions.edges.len() as u64, counted, transitions.total]
-                    .map(grouped);
-            figure.note(format!(
-                "The {shown} strongest of {all} temporal edges, with {counted} of {total} transitions."
-            ));
+        if style.labels == Labels::Reduced {
+            for end in &ends {
+                let names = end.iter().map(|&id| context.attribute_name(id));
+                figure.spell_out(places[end], text::list(names.take(style.most_names()), end.len()));
+            }
+        }
+        if drawn.len() < transitions.edges.len() {
+            figure.note(omissions(&drawn, transitions));
         }
         if whole.is_none() {
             figure.note("Of the lattice, only the arrows' ends and their joins are drawn.");
@@ -82,25 +83,55 @@ impl Figure {
     }
 }
 
-/// Keeps the first pairs whose joins are at most so many, and at least one pair. Gives a context
-/// with their intents as rows.
-fn joinable(context: &Context, pairs: &mut Vec<[Intent; 2]>, most: usize) -> Context {
-    let mut joins = BTreeSet::<Intent>::new();
-    let overflow = pairs.iter().position(|pair| {
-        for intent in pair {
+/// The strongest changes, and the stays at their ends. Stays mostly outnumber changes, and would
+/// crowd them out, so other stays get only the arrows that are left. The ends have at most so many
+/// joins, unless the first edge alone has more.
+fn strongest(
+    edges: &[Edge],
+    intent: impl Fn(State) -> Intent,
+    arrows: usize,
+    most_joins: usize,
+) -> Vec<&Edge> {
+    let (stays, changes): (Vec<_>, Vec<_>) = edges.iter().partition(|edge| edge.from == edge.to);
+    let (mut joins, mut drawn) = (BTreeSet::<Intent>::new(), Vec::new());
+    for &edge in changes.iter().chain(&stays).take(arrows.min(Style::MOST_ARROWS)) {
+        for end in [edge.from, edge.to].map(&intent) {
             let shared = |other: &Intent| {
-                other.iter().copied().filter(|id| intent.binary_search(id).is_ok()).collect()
+                other.iter().copied().filter(|id| end.binary_search(id).is_ok()).collect()
             };
-            let more: Vec<_> = joins.iter().map(shared).chain([intent.clone()]).collect();
+            let more: Vec<_> = joins.iter().map(shared).chain([end.clone()]).collect();
             joins.extend(more);
         }
-        joins.len() > most
-    });
-    pairs.truncate(overflow.map_or(usize::MAX, |place| place.max(1)));
-    let mut ends = Context::new();
-    context.attributes().for_each(|id| _ = ends.add_attribute(context.attribute_name(id)));
-    pairs.iter().flatten().for_each(|intent| _ = ends.add_object("", intent));
-    ends
+        if joins.len() > most_joins && !drawn.is_empty() {
+            break;
+        }
+        drawn.push(edge);
+    }
+    let ends: BTreeSet<_> = drawn.iter().flat_map(|edge| [edge.from, edge.to]).collect();
+    drawn.truncate(changes.len());
+    drawn.extend(stays.into_iter().filter(|stay| ends.contains(&stay.from)));
+    drawn
+}
+
+fn omissions(drawn: &[&Edge], all: &Transitions) -> String {
+    let is_change = |edge: &Edge| edge.from != edge.to;
+    let changes = all.edges.iter().filter(|edge| is_change(edge)).count();
+    let shown = drawn.iter().filter(|edge| is_change(edge)).count();
+    let [shown, changes, stays, all_stays] =
+        [shown, changes, drawn.len() - shown, all.edges.len() - changes].map(|it| grouped(it as u64));
+    let (counted, total) = (grouped(drawn.iter().map(|it| it.count).sum()), grouped(all.total));
+    format!(
+        "The {shown} strongest of {changes} changes, and {stays} of {all_stays} stays: \
+         {counted} of {total} transitions."
+    )
+}
+
+/// A context with the same attributes, and an object for each of these rows.
+fn with_rows(context: &Context, rows: &BTreeSet<Intent>) -> Context {
+    let mut other = Context::new();
+    context.attributes().for_each(|id| _ = other.add_attribute(context.attribute_name(id)));
+    rows.iter().for_each(|row| _ = other.add_object("", row));
+    other
 }
 
 /// Intents in their order, with the objects that another context with the same attributes gives them.

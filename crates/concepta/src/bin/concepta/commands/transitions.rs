@@ -62,7 +62,7 @@ pub struct Transitions {
     #[arg(long, requires = "chain")]
     fold: bool,
 
-    /// List N rows, or draw N arrows [default: 10; all of a track, and all with --json; 30 arrows]
+    /// List N rows, or draw N changes [default: 10; all of a track, and all with --json; 16 drawn]
     #[arg(long, value_name = "N")]
     show: Option<usize>,
 
@@ -105,7 +105,7 @@ impl Transitions {
         let (timeline, heading, held) = timings.compute.add(|| self.held(timeline, saved_size))?;
         if let Some((file, format)) = &picture {
             let figure = timings.compute.add(|| self.figure(&timeline, held.as_ref(), &style))?;
-            let advice = "--show N and --draw N  set the most arrows and concepts";
+            let advice = "--show N and --draw N  set the most changes and concepts";
             timings.write.add(|| drawing::write(&figure, (file, *format), advice, running))?;
         }
         if picture.is_none() || running.json {
@@ -125,7 +125,7 @@ impl Transitions {
         self.drawing.check(self.output.is_some())?;
         let style = self.drawing.style(self.size.criterion().and_then(|size| size.top));
         let (arrows, most) = (self.show.unwrap_or(style.arrows), Style::MOST_ARROWS);
-        let refusal = Usage(format!("--show: a picture has from 1 to {most} arrows"));
+        let refusal = Usage(format!("--show: a picture has from 1 to {most} changes"));
         ensure!(self.output.is_none() || (1..=most).contains(&arrows), refusal);
         Ok(Style { arrows, ..style })
     }
