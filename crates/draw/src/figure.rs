@@ -89,7 +89,8 @@ impl Figure {
     pub fn scene(&self) -> Scene {
         let most = self.contents.iter().map(|it| it.support).max().unwrap_or(0).max(1);
         let sized = |(content, &pinned): (&Content, _)| {
-            let (share, [above, below]) = (f64::from(content.support) / f64::from(most), content.sizes());
+            let (share, [above, below]) =
+                (f64::from(content.support) / f64::from(most), content.sizes());
             let radius = RADII[0] + (RADII[1] - RADII[0]) * share.sqrt();
             layout::Node { radius, above, below, pinned }
         };

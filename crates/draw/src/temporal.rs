@@ -70,7 +70,8 @@ impl Figure {
         if style.labels == Labels::Reduced {
             for end in &ends {
                 let names = end.iter().map(|&id| context.attribute_name(id));
-                figure.spell_out(places[end], text::list(names.take(style.most_names()), end.len()));
+                figure
+                    .spell_out(places[end], text::list(names.take(style.most_names()), end.len()));
             }
         }
         if drawn.len() < transitions.edges.len() {
@@ -92,7 +93,8 @@ fn strongest(
     arrows: usize,
     most_joins: usize,
 ) -> Vec<&Edge> {
-    let (stays, changes): (Vec<_>, Vec<_>) = edges.iter().partition(|edge| edge.from == edge.to);
+    let (stays, changes): (Vec<&Edge>, Vec<&Edge>) =
+        edges.iter().partition(|edge| edge.from == edge.to);
     let (mut joins, mut drawn) = (BTreeSet::<Intent>::new(), Vec::new());
     for &edge in changes.iter().chain(&stays).take(arrows.min(Style::MOST_ARROWS)) {
         for end in [edge.from, edge.to].map(&intent) {
@@ -118,7 +120,8 @@ fn omissions(drawn: &[&Edge], all: &Transitions) -> String {
     let changes = all.edges.iter().filter(|edge| is_change(edge)).count();
     let shown = drawn.iter().filter(|edge| is_change(edge)).count();
     let [shown, changes, stays, all_stays] =
-        [shown, changes, drawn.len() - shown, all.edges.len() - changes].map(|it| grouped(it as u64));
+        [shown, changes, drawn.len() - shown, all.edges.len() - changes]
+            .map(|it| grouped(it as u64));
     let (counted, total) = (grouped(drawn.iter().map(|it| it.count).sum()), grouped(all.total));
     format!(
         "The {shown} strongest of {changes} changes, and {stays} of {all_stays} stays: \

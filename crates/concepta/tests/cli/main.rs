@@ -4,6 +4,7 @@ mod aoc;
 mod build;
 mod concepts;
 mod convert;
+mod drawing;
 mod edit;
 mod failures;
 mod fuzzy;

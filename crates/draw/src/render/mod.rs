@@ -3,6 +3,7 @@
 mod dot;
 mod fonts;
 mod html;
+mod latex;
 mod page;
 mod pdf;
 mod png;
@@ -76,7 +77,7 @@ impl Scene {
             Format::Svg => self.svg().into_bytes(),
             Format::Pdf => pdf::bytes(&fonts::typeset(self)?)?,
             Format::Png => png::bytes(&fonts::typeset(self)?)?,
-            Format::Latex => tikz::document(self).into_bytes(),
+            Format::Latex => latex::document(self).into_bytes(),
             Format::Tikz => tikz::picture(self).into_bytes(),
             Format::Dot => dot::graph(self).into_bytes(),
             Format::Html => html::document(self).into_bytes(),

@@ -10,27 +10,14 @@ const POINTS_PER_PIXEL: f64 = 0.75;
 /// TeX has no length above 16,383 pt, and PDF no page above 14,400.
 const LONGEST_SIDE: f64 = 14_000.0;
 
-pub(super) fn document(scene: &Scene) -> String {
-    format!(
-        r"% Names outside the Latin alphabets need lualatex.
-\documentclass{{standalone}}
-\usepackage{{iftex,tikz}}
-\ifPDFTeX
-  \usepackage[T1]{{fontenc}}
-  \usepackage{{helvet}}
-\else
-  \usepackage{{fontspec}}
-\fi
-\begin{{document}}
-{}\end{{document}}
-",
-        picture(scene)
-    )
+/// The points for each pixel.
+pub(super) fn unit(frame: Rect) -> f64 {
+    POINTS_PER_PIXEL.min(LONGEST_SIDE / frame.width.max(frame.height))
 }
 
 pub(super) fn picture(scene: &Scene) -> String {
     let Page { frame, lines } = Page::of(scene);
-    let unit = POINTS_PER_PIXEL.min(LONGEST_SIDE / frame.width.max(frame.height));
+    let unit = unit(frame);
     let at = |point: Point| {
         format!("({},{})", short((point.x - frame.x) * unit), short((point.y - frame.y) * unit))
     };
