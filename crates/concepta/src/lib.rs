@@ -49,3 +49,7 @@ struct Fuzzy;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/streams.md")]
 struct Streams;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/diagrams.md")]
+struct Diagrams;

@@ -12,9 +12,9 @@ const WIDTHS: [f64; 2] = [0.7, 4.5];
 const GAP: f64 = 1.5;
 /// The angles at which an arrow may leave the straight line, the best first. Positive ones bend to
 /// the left, so that the arrows there and back stay apart.
-const BENDS: [f64; 10] = [0.3, 0.45, 0.6, 0.2, 0.8, 1.0, -0.35, -0.55, -0.75, -1.0];
+const BENDS: [f64; 10] = [0.35, 0.55, 0.2, 0.8, 0.08, 1.0, -0.35, -0.55, -0.75, -1.0];
 /// The directions in which a loop may point, in eighths of a turn from the right.
-const SIDES: [f64; 8] = [0.0, 4.0, 7.0, 1.0, 5.0, 3.0, 6.0, 2.0];
+const SIDES: [f64; 10] = [6.0, 6.5, 5.5, 7.0, 5.0, 0.0, 4.0, 1.0, 3.0, 2.0];
 /// Where along an arrow its count may stand.
 const STATIONS: [f64; 7] = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8];
 /// The distance between the points at which a curve is tested.
@@ -23,13 +23,14 @@ const STEP: f64 = 5.0;
 type Curve = [Point; 4];
 
 impl Scene {
-    /// Gives each arrow its shape, the strongest first, and widens the bounds to hold them.
+    /// Gives each arrow its shape, and widens the bounds to hold them. The strongest choose first,
+    /// but loops, which can point anywhere, last.
     pub(crate) fn route_arrows(&mut self) {
         let Some(most) = self.arrows.iter().map(|arrow| arrow.count.max(1)).max() else { return };
         let boxes = |node: &Node| node.labels().map(Label::rect).chain([node.square()]).collect();
         let mut taken: Vec<Rect> = self.nodes.iter().flat_map::<Vec<_>, _>(boxes).collect();
         let mut arrows: Vec<_> = self.arrows.iter_mut().collect();
-        arrows.sort_by_key(|arrow| Reverse(arrow.count));
+        arrows.sort_by_key(|arrow| (arrow.from == arrow.to, Reverse(arrow.count)));
         let mut trails = Vec::<Vec<Point>>::new();
         for arrow in &mut arrows {
             let share = arrow.count as f64 / most as f64;
@@ -111,7 +112,7 @@ fn cost(curve: &Curve, taken: &[Rect], trails: &[Vec<Point>]) -> usize {
     let cost = |point| {
         let hides = taken.iter().any(|&&it| it.overlaps(Rect::around(point, 2.0)));
         let follows = others.iter().any(|&&it| it.distance(point) < 4.0);
-        4 * usize::from(hides) + usize::from(follows)
+        6 * usize::from(hides) + 2 * usize::from(follows)
     };
     trail(curve).into_iter().map(cost).sum()
 }
@@ -135,7 +136,8 @@ fn count_label(arrow: &Arrow, own: usize, taken: &[Rect], trails: &[Vec<Point>])
         let others = trails.iter().enumerate().filter(|&(index, _)| index != own);
         others.flat_map(|(_, trail)| trail).filter(|&&it| rect.distance(it) < 2.0).count()
     };
-    let free =
-        STATIONS.into_iter().map(place).filter(|&it| !taken.iter().any(|other| other.overlaps(it)));
+    let raised = |rise: f64| STATIONS.map(place).map(|it| Rect { y: it.y - rise * height, ..it });
+    let places = [0.0, 0.4, -0.4].into_iter().flat_map(raised);
+    let free = places.filter(|&it| !taken.iter().any(|other| other.overlaps(it)));
     free.min_by_key(crossed).map(|rect| Label::new(rect, vec![count]))
 }

@@ -67,6 +67,6 @@ impl Style {
 impl Default for Style {
     fn default() -> Self {
         let (layout, labels) = Default::default();
-        Self { layout, labels, counts: false, names: 6, legend: true, nodes: None, arrows: 16 }
+        Self { layout, labels, counts: false, names: 6, legend: true, nodes: None, arrows: 12 }
     }
 }

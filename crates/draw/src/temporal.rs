@@ -14,7 +14,7 @@ use foldhash::HashMap;
 
 use crate::part::within_limit;
 use crate::text::{self, grouped};
-use crate::{Figure, Labels, Style};
+use crate::{Figure, Labels, Layout, Style};
 
 type Intent = Vec<AttributeId>;
 
@@ -61,7 +61,9 @@ impl Figure {
         let nodes =
             Nodes { context, order: lattice.select(&Criteria { count, ..Criteria::default() }) };
 
-        let mut figure = Self::new(&nodes, &Style { counts: true, ..style.clone() });
+        // An additive layout makes room for the ends' labels by stretching the whole picture.
+        let layout = if style.layout == Layout::Auto { Layout::Layered } else { style.layout };
+        let mut figure = Self::new(&nodes, &Style { layout, counts: true, ..style.clone() });
         let places: HashMap<_, _> =
             (0..nodes.node_count()).map(|it| (nodes.intent(it), it)).collect();
         for edge in &drawn {

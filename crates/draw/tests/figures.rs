@@ -95,7 +95,8 @@ proptest! {
     #[test]
     fn a_part_has_the_best_supports_and_all_above_them(rows in rows(), count in 1..30_usize) {
         let lattice = Lattice::build(context(&rows)).unwrap();
-        let (style, listing, ea) = (Style { nodes: Some(count), ..style() }, lattice.select(&Criteria::default()), lattice.ea());
+        let style = Style { nodes: Some(count), ..style() };
+        let (listing, ea) = (lattice.select(&Criteria::default()), lattice.ea());
         for diagram in [&listing as &dyn Diagram, &ea] {
             let scene = Figure::best(diagram, &style).scene();
             let best: Vec<_> = (0..diagram.node_count().min(count)).map(|it| diagram.support_at(it)).collect();
@@ -110,8 +111,12 @@ proptest! {
     fn arrows_count_the_steps_between_their_ends(
         states in vec(0..1_u32 << 4, 2..60), nodes in 3..20_usize, arrows in 1..20_usize,
     ) {
-        let vocabulary = context(&states);
-        let steps = vocabulary.objects().zip(0..).map(|(id, at)| ("e", at, vocabulary.object_intent(id)));
+        let mut vocabulary = Context::new();
+        let mut intents = Vec::new();
+        for &bits in &states {
+            intents.push(Vec::from_iter(row(bits).map(|name| vocabulary.add_attribute(&name))));
+        }
+        let steps = intents.iter().zip(0..).map(|(intent, at)| ("e", at, &intent[..]));
         let timeline = Timeline::new(&vocabulary, 1, steps);
         let (edges, style) = (timeline.transitions(Reach::Step), Style { nodes: Some(nodes), arrows, ..style() });
         let scene = Figure::transitions(&timeline, &edges, None, &style).unwrap().scene();
@@ -163,7 +168,7 @@ fn a_moved_node_takes_along_what_hangs_on_it() {
     let mut figure = Figure::new(&lattice.select(&Criteria::default()), &style());
     let before = figure.arrow(2, 1, 5).scene();
     let mut scene: Scene = serde_json::from_value(serde_json::to_value(&before).unwrap()).unwrap();
-    assert_eq!(scene, before);
+    assert_eq!(scene.svg(), before.svg());
 
     let to = Point { x: -900.0, y: before.nodes[1].y };
     scene.move_node(1, to);

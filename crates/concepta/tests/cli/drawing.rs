@@ -42,7 +42,8 @@ fn tool(folder: &Folder, line: &str) -> String {
 fn assert_in_pdf(folder: &Folder, names: &[&str]) {
     let text = tool(folder, "pdftotext -raw a.pdf -");
     assert_eq!(text.matches('\x0c').count(), 1, "{text}");
-    let text = text.replace(' ', "");
+    // Poppler marks text that runs from right to left, and may give each letter a line.
+    let text = text.replace([' ', '\n', '\u{202a}', '\u{202b}', '\u{202c}'], "");
     for name in names {
         assert_eq!(
             text.matches(&*concepta::io::printable(name).replace('\u{ffff}', r"\u{ffff}")).count(),

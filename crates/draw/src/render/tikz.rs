@@ -50,9 +50,14 @@ pub(super) fn picture(scene: &Scene) -> String {
     }
     tex.extend(lines.iter().map(|line| {
         let place = at(Point { y: line.baseline(), ..line.centre });
-        format!(r"\node[{}] at {place} {{{}}};", line.role.name(), latex_text(&line.text))
+        format!(r"\node[{}] at {place} {{{}}};", line.role.name(), text(&line.text))
     }));
     tex.join("\n") + "\n\\end{tikzpicture}\n"
+}
+
+/// LuaTeX joins dashes and commas across an empty group, but not across a kern.
+fn text(line: &str) -> String {
+    latex_text(line).replace("-{}", r"-\kern0pt{}").replace(",{}", r",\kern0pt{}")
 }
 
 fn styles(scene: &Scene, unit: f64) -> Vec<String> {

@@ -62,7 +62,7 @@ pub struct Transitions {
     #[arg(long, requires = "chain")]
     fold: bool,
 
-    /// List N rows, or draw N changes [default: 10; all of a track, and all with --json; 16 drawn]
+    /// List N rows, or draw N changes [default: 10; all of a track, and all with --json; 12 drawn]
     #[arg(long, value_name = "N")]
     show: Option<usize>,
 
