@@ -30,7 +30,8 @@ _BUILD = ("cargo", "build", "--release", "--message-format=json-render-diagnosti
 def build(name: str = NAME, package: str = "") -> Path:
     """Build a binary as it is shipped, whatever compiler flags the environment holds."""
     messages = set_up(
-        [*_BUILD, "--package", package or name, "--bin", name],
+        # With the command selected too, all binaries share one build of the dependencies.
+        [*_BUILD, "--package", NAME, "--package", package or name, "--bin", name],
         # This variable outranks RUSTFLAGS and every Cargo configuration file.
         {"CARGO_ENCODED_RUSTFLAGS": ""},
     )

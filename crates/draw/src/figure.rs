@@ -6,7 +6,7 @@ use concepta_core::Diagram;
 
 use crate::labels::{Content, contents};
 use crate::layout::{self, Graph};
-use crate::{Arrow, Edge, Labels, Node, Point, Roster, Scene, Style};
+use crate::{Arrow, Edge, Labels, Layout, Node, Point, Roster, Scene, Style};
 
 /// The radius of a node without objects, and that of the best-supported one.
 const RADII: [f64; 2] = [4.5, 12.0];
@@ -36,7 +36,7 @@ impl Figure {
         }
         let (contents, counts) = contents(diagram, &edges, style);
         let pins = vec![None; contents.len()];
-        let roster = Arc::new(Roster::new(diagram));
+        let roster = Arc::new(if style.roster { Roster::new(diagram) } else { Roster::default() });
         Self {
             style: style.clone(),
             roster,
@@ -127,6 +127,9 @@ impl Figure {
             notes: self.notes.clone(),
             roster: self.roster.clone(),
         };
+        if (self.style.layout, placement.layout) == (Layout::Additive, Layout::Layered) {
+            scene.notes.push("In layers, since no additive drawing was found.".into());
+        }
         scene.route_arrows();
         scene
     }

@@ -29,7 +29,7 @@ pub mod viewer;
 pub use figure::Figure;
 pub use geometry::{Point, Rect, Size};
 pub use layout::Layout;
-pub use part::Excerpt;
+pub use part::BestPart;
 pub use render::{DrawError, Format};
 pub use roster::Roster;
 pub use scene::{Arrow, Edge, Label, Node, Scene};

@@ -52,23 +52,23 @@ enum Total {
 ///
 /// ```
 /// use concepta_core::{Context, Miner, Size};
-/// use concepta_draw::{Excerpt, Style};
+/// use concepta_draw::{BestPart, Style};
 ///
 /// let others = |row| (0..30).filter(move |&it| it != row).map(|it| it.to_string());
 /// let context = Context::from_rows((0..30).map(|row| ("", others(row))));
-/// let excerpt = Excerpt::new(context, &Miner::new(), Size::default(), &Style::default())?;
-/// assert_eq!(excerpt.figure().notes(), ["The 50 best-supported of more than 1,000,000 concepts."]);
+/// let best = BestPart::new(context, &Miner::new(), Size::default(), &Style::default())?;
+/// assert_eq!(best.figure().notes(), ["The 50 best-supported of more than 1,000,000 concepts."]);
 /// # Ok::<(), concepta_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Excerpt {
+pub struct BestPart {
     lattice: Lattice,
     total: Total,
     shown: usize,
     style: Style,
 }
 
-impl Excerpt {
+impl BestPart {
     /// Counts the concepts of this size up to a million, and builds the best of them. The miner
     /// gives the algorithm, threads, memory and hook, but neither the size nor the limit.
     pub fn new(

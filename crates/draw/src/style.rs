@@ -33,6 +33,8 @@ pub struct Style {
     /// The most changes where the library chooses them, up to [`Style::MOST_ARROWS`]. The stays at
     /// their ends come on top.
     pub arrows: usize,
+    /// Whether to gather all of each node's names, which only HTML shows. It is on by default.
+    pub roster: bool,
 }
 
 impl Style {
@@ -67,6 +69,15 @@ impl Style {
 impl Default for Style {
     fn default() -> Self {
         let (layout, labels) = Default::default();
-        Self { layout, labels, counts: false, names: 6, legend: true, nodes: None, arrows: 12 }
+        Self {
+            layout,
+            labels,
+            counts: false,
+            names: 6,
+            legend: true,
+            nodes: None,
+            arrows: 12,
+            roster: true,
+        }
     }
 }

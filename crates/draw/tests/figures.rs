@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use concepta_core::{Context, Criteria, Diagram, Lattice, Miner, Size};
-use concepta_draw::{Excerpt, Figure, Label, Labels, Layout, Point, Scene, Style};
+use concepta_draw::{BestPart, Figure, Label, Labels, Layout, Point, Scene, Style};
 use concepta_stream::{Reach, Timeline};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -144,8 +144,8 @@ proptest! {
 fn an_excerpt_is_the_best_of_the_whole_even_among_ties() {
     let context = context(&Vec::from_iter((0..14).map(|bit| (1 << 14) - 1 - (1 << bit))));
     let whole = Lattice::build(context.clone()).unwrap();
-    let excerpt = Excerpt::new(context, &Miner::new(), Size::default(), &style()).unwrap();
-    let scene = excerpt.figure().scene();
+    let best = BestPart::new(context, &Miner::new(), Size::default(), &style()).unwrap();
+    let scene = best.figure().scene();
     assert_eq!(scene.notes, ["The 50 best-supported of 16,384 concepts."]);
     assert_eq!(scene, Figure::best(&whole.select(&Criteria::default()), &style()).scene());
 }

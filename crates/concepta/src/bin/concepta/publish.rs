@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::mem::ManuallyDrop;
 
 use anyhow::{Result, bail, ensure};
-use concepta::draw::{self, Excerpt, Figure, Style};
+use concepta::draw::{self, BestPart, Figure, Style};
 use concepta::io::{LatticeFormat, Writer};
 use concepta::store::{self, Saved};
 use concepta::stream::{History, Ranges};
@@ -94,7 +94,9 @@ impl Destination {
             ))),
             _ => drawing.check(matches!(file, Some((_, Format::Picture(_)))))?,
         }
-        let style = drawing.style(size.criterion().and_then(|size| size.top));
+        // A cut by support would drop the very concepts that measures have selected.
+        let selected = measuring.selects().then_some(Style::MOST_NODES as u64);
+        let style = drawing.style(selected.or(size.criterion().and_then(|size| size.top)));
         let writer = extents.writer(running);
         Ok(Publisher { file, writer, style, measuring, size, running, ea: false, events: None })
     }
@@ -136,10 +138,9 @@ impl Publisher<'_> {
         if let Some(picture) = self.picture().filter(|_| !needs_all) {
             progress::searching(input.context());
             let (size, context) = (input.size(), input.into_context());
-            let excerpt =
-                timings.compute.add(|| Excerpt::new(context, miner, size, &self.style))?;
-            let figure = || if self.ea { excerpt.ea_figure() } else { excerpt.figure() };
-            return self.draw(figure, excerpt.context(), picture, timings);
+            let best = timings.compute.add(|| BestPart::new(context, miner, size, &self.style))?;
+            let figure = || if self.ea { best.ea_figure() } else { best.figure() };
+            return self.draw(figure, best.context(), picture, timings);
         }
         let scales = &input.scales().to_owned();
         let lattice = timings.compute.add(|| size.lattice(input, miner))?;

@@ -30,6 +30,8 @@ pub fn unless_worse(graph: &Graph, poset: &Poset, layered: Placement) -> Placeme
         additive.bends() == 0
             && additive.crossings() <= layered.crossings() * 3 / 2 + 1
             && area(additive) <= 3.0 * area(&layered)
+            // On a page, a flat picture is shrunk to fit.
+            && additive.bounds.width <= (2.0 * additive.bounds.height).max(1.25 * layered.bounds.width)
     };
     within(graph, poset, UNASKED).filter(good).unwrap_or(layered)
 }

@@ -60,7 +60,7 @@ struct Picture<'a> {
 
 pub fn view(call: &Call, view: View) -> Result<Value> {
     let (subject, version) = call.versioned_subject()?;
-    let Picture { excerpt, scene, keys, is_whole, nodes } = view.picture(call, &subject)?;
+    let Picture { excerpt, scene, keys, is_whole, nodes } = view.picture(call, &subject, false)?;
     let covers = scene.edges.iter().map(|edge| excerpt.is_cover(edge.lower, edge.upper));
     Ok(json!({
         "nodes": nodes, "covers": Value::from_iter(covers), "keys": keys, "whole": is_whole,
@@ -196,8 +196,8 @@ impl View {
         Ok((all, is_leading))
     }
 
-    fn picture<'a>(&self, call: &Call, subject: &'a Subject) -> Result<Picture<'a>> {
-        let mut style = self.check()?;
+    fn picture<'a>(&self, call: &Call, subject: &'a Subject, roster: bool) -> Result<Picture<'a>> {
+        let mut style = Style { roster, ..self.check()? };
         let (Gathering { concepts, keys, .. }, is_leading) = self.gather(call, subject)?;
         let excerpt = Excerpt::new(&subject.context, concepts);
         let (mut nodes, mut is_whole) = (Vec::new(), !excerpt.concepts().is_empty());
