@@ -26,6 +26,13 @@ impl Figure {
         Self::part(diagram, style.shown_of(total), Total::Exactly(total), style)
     }
 
+    /// Says that only the concepts with this support count, unless all have it.
+    pub fn note_iceberg(&mut self, least: u64) {
+        if least > 0 {
+            self.note(format!("Only concepts with a support of {} or more count.", grouped(least)));
+        }
+    }
+
     fn part(diagram: &dyn Diagram, count: usize, total: Total, style: &Style) -> Self {
         let part = Part::best(diagram, count);
         let shown = part.node_count() as u64;
@@ -65,6 +72,8 @@ pub struct BestPart {
     lattice: Lattice,
     total: Total,
     shown: usize,
+    /// The least support that its size allows.
+    least: u64,
     style: Style,
 }
 
@@ -90,7 +99,7 @@ impl BestPart {
             within_limit(from(threshold.saturating_sub(1)))?.map_or_else(|| from(threshold), Ok)?
         };
         let total = total.map_or(Total::Above(COUNTED), Total::Exactly);
-        Ok(Self { lattice, total, shown, style: style.clone() })
+        Ok(Self { lattice, total, shown, least, style: style.clone() })
     }
 
     /// The context that it is of.
@@ -102,17 +111,22 @@ impl BestPart {
     pub fn figure(&self) -> Figure {
         let best =
             self.lattice.select(&Criteria { count: Some(self.shown), ..Criteria::default() });
-        Figure::part(&best, self.shown, self.total, &self.style)
+        self.noted(Figure::part(&best, self.shown, self.total, &self.style))
+    }
+
+    fn noted(&self, mut figure: Figure) -> Figure {
+        figure.note_iceberg(self.least);
+        figure
     }
 
     /// The same for its EA-lattice.
     pub fn ea_figure(&self) -> Figure {
-        match self.total {
+        self.noted(match self.total {
             Total::Exactly(total) if total == self.lattice.len() as u64 => {
                 Figure::best(&self.lattice.ea(), &self.style)
             }
             _ => Figure::part(&self.lattice.ea(), self.shown, Total::Unknown, &self.style),
-        }
+        })
     }
 }
 

@@ -76,6 +76,13 @@ impl Figure {
                     .spell_out(places[end], text::list(names.take(style.most_names()), end.len()));
             }
         }
+        let passed: u64 = transitions.edges.iter().map(|edge| edge.count).sum();
+        if passed < transitions.total {
+            let [passed, total] = [passed, transitions.total].map(text::grouped);
+            figure.note(format!(
+                "Only edges with enough support count: {passed} of {total} transitions."
+            ));
+        }
         if drawn.len() < transitions.edges.len() {
             figure.note(omissions(&drawn, transitions));
         }

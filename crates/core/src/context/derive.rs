@@ -6,7 +6,7 @@ use std::cmp::{Ordering, Reverse};
 
 use foldhash::HashMap;
 
-use crate::sorted::{includes, intersect};
+use crate::sorted::{includes, intersect, signature};
 use crate::{AttributeId, Context};
 
 /// A concept apart from any lattice.
@@ -116,18 +116,30 @@ impl Context {
         }
         let mut groups: Vec<_> = groups.into_iter().collect();
         groups.sort_unstable_by_key(|(cut, _)| Reverse(cut.len()));
-        // A larger cut must hold this one's rarest attribute, so only those are tried.
+        // A larger cut must hold this one's rarest attribute, so only those are tried, and first by
+        // their signatures. Cuts of one length cannot hold each other, so they are listed together.
         let mut maximal = Vec::<Group>::new();
-        let mut holders = vec![Vec::<usize>::new(); self.attribute_count()];
+        let mut holders = vec![(Vec::<u64>::new(), Vec::<usize>::new()); self.attribute_count()];
+        let signed = |cut: &[AttributeId]| signature(cut.iter().copied());
+        let mut listed = 0;
         for (cut, rows) in groups {
-            let rarest = cut
-                .iter()
-                .map(|attribute| &holders[attribute.index()])
-                .min_by_key(|list| list.len());
-            let is_inside =
-                |list: &Vec<usize>| list.iter().any(|&held| includes(&maximal[held].0, &cut));
+            while let Some((longer, _)) =
+                maximal.get(listed).filter(|held| held.0.len() > cut.len())
+            {
+                let bits = signed(longer);
+                for attribute in longer {
+                    holders[attribute.index()].0.push(bits);
+                    holders[attribute.index()].1.push(listed);
+                }
+                listed += 1;
+            }
+            let wanted = signed(&cut);
+            let rarest = cut.iter().map(|id| &holders[id.index()]).min_by_key(|list| list.1.len());
+            let is_inside = |(signatures, places): &(Vec<u64>, Vec<usize>)| {
+                let mut held = signatures.iter().zip(places);
+                held.any(|(bits, &place)| wanted & !bits == 0 && includes(&maximal[place].0, &cut))
+            };
             if !rarest.map_or(!maximal.is_empty(), is_inside) {
-                cut.iter().for_each(|attribute| holders[attribute.index()].push(maximal.len()));
                 maximal.push((cut, rows));
             }
         }

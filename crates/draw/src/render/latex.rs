@@ -27,7 +27,8 @@ const LATIN: &str = r"\usepackage{iftex}
 pub(super) fn document(scene: &Scene) -> String {
     let Page { frame, lines } = Page::of(scene);
     let text: String = lines.iter().map(|line| &*line.text).collect();
-    let is_latin = text.chars().all(|c| c <= LAST_LATIN || SIGNS.contains(c));
+    let is_latin =
+        text.chars().all(|c| c <= LAST_LATIN && !"ĦħĸĿŀŉŦŧ".contains(c) || SIGNS.contains(c));
     let fonts = if is_latin { LATIN.into() } else { other_scripts(&text) };
     let [width, height] =
         [frame.width, frame.height].map(|it| (it * tikz::unit(frame)).ceil() + 1.0);

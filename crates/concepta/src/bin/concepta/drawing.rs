@@ -9,6 +9,8 @@ use crate::options::Running;
 use crate::output::Output;
 use crate::table::counted;
 
+pub const PRUNED: &str = "Some events were pruned, and do not count.";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct Drawing {

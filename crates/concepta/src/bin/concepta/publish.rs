@@ -98,7 +98,17 @@ impl Destination {
         let selected = measuring.selects().then_some(Style::MOST_NODES as u64);
         let style = drawing.style(selected.or(size.criterion().and_then(|size| size.top)));
         let writer = extents.writer(running);
-        Ok(Publisher { file, writer, style, measuring, size, running, ea: false, events: None })
+        Ok(Publisher {
+            file,
+            writer,
+            style,
+            measuring,
+            size,
+            running,
+            ea: false,
+            is_pruned: false,
+            events: None,
+        })
     }
 }
 
@@ -110,6 +120,7 @@ pub struct Publisher<'a> {
     size: &'a Size,
     running: &'a Running,
     ea: bool,
+    is_pruned: bool,
     events: Option<(History, Ranges)>,
 }
 
@@ -121,8 +132,9 @@ impl Publisher<'_> {
 
     /// The events that the lattice is of, if any. A `.concepta` file is then their snapshot.
     pub fn events(self, events: Option<(History, Ranges)>) -> Self {
+        let is_pruned = events.as_ref().is_some_and(|(all, ranges)| !all.pruned(ranges).is_empty());
         let is_saved = matches!(self.file, Some((_, Format::Store)));
-        Self { events: events.filter(|_| is_saved), ..self }
+        Self { events: events.filter(|_| is_saved), is_pruned, ..self }
     }
 
     /// Builds as much of the input's lattice as the destination needs, and shows it.
@@ -194,7 +206,10 @@ impl Publisher<'_> {
         mut timings: Timings,
     ) -> Result<()> {
         let (running, pool) = (self.running, self.running.pool()?);
-        let figure = timings.compute.add(|| pool.install(figure));
+        let mut figure = timings.compute.add(|| pool.install(figure));
+        if self.is_pruned {
+            figure.note(drawing::PRUNED);
+        }
         let advice = "--draw N  sets how many are drawn, and `concepta serve` walks through all";
         let [concepts, edges] =
             timings.write.add(|| drawing::write(&figure, picture, advice, running))?;
@@ -210,7 +225,11 @@ impl Publisher<'_> {
     pub fn show(&self, name: &str, view: &View, scales: &str, mut timings: Timings) -> Result<()> {
         if let Some(picture) = self.picture() {
             let style = &self.style;
-            let figure = || view.with_diagram(None, |diagram| Figure::best(diagram, style));
+            let figure = || {
+                let mut figure = view.with_diagram(None, |diagram| Figure::best(diagram, style));
+                figure.note_iceberg(view.lattice().map_or(0, |it| it.min_support().into()));
+                figure
+            };
             return self.draw(figure, view.context(), picture, timings);
         }
         timings.write.add(|| -> Result<()> {

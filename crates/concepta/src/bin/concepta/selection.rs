@@ -5,7 +5,7 @@ use concepta::io::scale::Scales;
 use concepta::io::table::Table;
 use concepta::store::Saved;
 use concepta::stream::{History, Ranges, Recorder, Settings};
-use concepta::{AttributeId, Context, sort_partial};
+use concepta::{AttributeId, Context, Size, sort_partial};
 
 use crate::options::Running;
 use crate::ranges::described;
@@ -21,6 +21,14 @@ impl Content {
         match self {
             Self::Table(saved) => saved.scales(),
             Self::Events(history) => &history.settings().scales,
+        }
+    }
+
+    /// The criterion that it was saved with.
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Table(saved) => saved.size(),
+            Self::Events(history) => history.size(),
         }
     }
 
@@ -84,8 +92,7 @@ impl Selection {
     pub fn into_parts(self) -> Result<(Saved, Option<(History, Ranges)>)> {
         let size = match self.content {
             Content::Table(saved) if self.ranges.is_all() => return Ok((saved, None)),
-            Content::Table(ref saved) => saved.size(),
-            Content::Events(ref history) => history.size(),
+            ref content => content.size(),
         };
         let saved = Saved::from(self.context_of(&self.ranges)?);
         let saved = saved.resized(size).with_scales(self.content.scales().into());

@@ -124,6 +124,7 @@ impl Transitions {
     fn style(&self) -> Result<Style> {
         self.drawing.check(self.output.is_some())?;
         let style = self.drawing.style(self.size.criterion().and_then(|size| size.top));
+        ensure!(!style.counts, Usage("--counts: a picture of transitions always has them".into()));
         let (arrows, most) = (self.show.unwrap_or(style.arrows), Style::MOST_ARROWS);
         let refusal = Usage(format!("--show: a picture has from 1 to {most} changes"));
         ensure!(self.output.is_none() || (1..=most).contains(&arrows), refusal);

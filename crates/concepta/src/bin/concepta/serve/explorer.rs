@@ -89,7 +89,9 @@ impl Explorer {
         running: &Running,
     ) -> anyhow::Result<Self> {
         let file = source.path().filter(|path| path.is_file());
-        let input = match reading.select(source, running)? {
+        let selection = reading.select(source, running)?;
+        let saved_size = Some(selection.content.size()).filter(|size| !size.is_whole());
+        let input = match selection {
             Selection { content: Content::Events(history), .. } => match file {
                 Some(path) if history.is_store() => Input::Store(path.into()),
                 _ => {
@@ -105,7 +107,7 @@ impl Explorer {
             input,
             clock: reading.clock()?,
             miner: size.builder(running),
-            size: size.criterion(),
+            size: size.criterion().or(saved_size),
             ranges: Side::from(&reading.ranges),
             kept: Mutex::default(),
             making: Mutex::default(),

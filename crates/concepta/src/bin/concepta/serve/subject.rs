@@ -14,7 +14,7 @@ use super::steps::Steps;
 use super::work::Stop;
 
 /// A longer intent is known by a generator, which can change as objects arrive.
-const LONGEST_KEY: usize = 64;
+const LONGEST_KEY: usize = 400;
 const BRIEF_NAMES: usize = 24;
 
 #[derive(Default)]
@@ -82,7 +82,7 @@ impl Subject {
             subject.steps = Some(Steps::new(&history.timeline(ranges)?, &subject));
         }
         if before.into_iter().chain([ranges]).any(|ranges| !history.pruned(ranges).is_empty()) {
-            subject.notes.push("Some events were pruned, and do not count.".into());
+            subject.notes.push(crate::drawing::PRUNED.into());
         }
         Ok(subject)
     }

@@ -73,7 +73,9 @@ pub fn view(call: &Call, view: View) -> Result<Value> {
 /// A media type and a file.
 pub fn export(call: &Call, view: View, extension: &str) -> Result<(&'static str, Vec<u8>)> {
     let (format, mut file) = (named("format", Format::EXTENSIONS, extension)?, Vec::new());
-    view.picture(call, &*call.subject()?)?.scene.write(format, &mut file)?;
+    view.picture(call, &*call.subject()?, format == Format::Html)?
+        .scene
+        .write(format, &mut file)?;
     let media_type = match extension {
         "svg" => "image/svg+xml",
         "pdf" => "application/pdf",
@@ -164,9 +166,10 @@ impl View {
             (None, None) => {
                 (subject.context.distinct_rows().nth(WHOLE).map(|_| PART), MinSupport::default())
             }
-            (None, Some(size)) => {
-                (Some(size.top.map_or(MOST_NODES, |top| top as usize)), size.min_support)
-            }
+            (None, Some(size)) => (
+                Some(size.top.map_or(MOST_NODES, |top| MOST_NODES.min(top as usize))),
+                size.min_support,
+            ),
         };
         let hook = call.stop.hook();
         let miner = call.explorer.miner.on_progress(&hook).min_support(least);
