@@ -16,6 +16,10 @@
 //!
 //! The default feature `cli` is the `concepta` command. A library user can turn it off.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
 pub use concepta_core::*;
 #[doc(inline)]
 pub use concepta_draw as draw;

@@ -1,0 +1,76 @@
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use crate::io::printable;
+use crate::stream::{History, HistoryError, Ranges, Span, prune};
+use anyhow::{Context as _, Result};
+use clap::ArgGroup;
+
+use crate::cli::json;
+use crate::cli::model::Zone;
+use crate::cli::options::Running;
+use crate::cli::ranges::{RangeOptions, described};
+use crate::cli::table::counted;
+use crate::cli::timings::Timings;
+
+/// Delete the events in some ranges from a stream's store, for good
+///
+/// Nothing else deletes history. The other events keep their positions, and a later question about
+/// these ranges says what it lacks. The stream must be stopped meanwhile.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group(ArgGroup::new("range").args(["events", "during"]).required(true).multiple(true)))]
+pub struct Prune {
+    /// A stream's store
+    #[arg(value_name = "FILE.concepta")]
+    file: PathBuf,
+
+    /// Say what would be deleted, and delete nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    ranges: RangeOptions,
+    #[command(flatten)]
+    zone: Zone,
+    #[command(flatten)]
+    running: Running,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  concepta build river.concepta --during ..2020 --top 1 -o archive.concepta
+  concepta prune river.concepta --during ..2020
+  concepta prune river.concepta --events ..1000000 --dry-run";
+
+impl Prune {
+    pub fn run(self) -> Result<()> {
+        let (mut timings, ranges) = (Timings::default(), self.ranges.in_zone(&self.zone)?);
+        let name = printable(&self.file.to_string_lossy()).into_owned();
+        let (gone, left, has_times) =
+            timings.compute.add(|| self.prune(&ranges)).context(name.clone())?;
+        if self.running.json {
+            writeln!(stdout(), "{}", json::span(gone, has_times).with("left", left))?;
+        } else {
+            let verb = if self.dry_run { "would delete" } else { "deleted" };
+            let (gone, left) = (described(gone, has_times), counted(left, "event"));
+            writeln!(stdout(), "{name}: {verb} {gone}, leaving {left}")?;
+        }
+        self.running.report(&timings);
+        Ok(())
+    }
+
+    /// What goes, how many events stay, and whether they have times.
+    fn prune(&self, ranges: &Ranges) -> Result<(Span, u64, bool), HistoryError> {
+        let history = History::open(&self.file)?;
+        let (all, has_times) = (history.span().events, history.settings().has_times);
+        let gone = if self.dry_run {
+            history.span_of(ranges)?
+        } else {
+            // An open reader would keep the file from shrinking.
+            drop(history);
+            prune(&self.file, ranges)?
+        };
+        Ok((gone, all.saturating_sub(gone.events), has_times))
+    }
+}

@@ -1,0 +1,170 @@
+use std::io::{Write, stdout};
+use std::mem::ManuallyDrop;
+use std::slice;
+
+use crate::io::RuleFormat;
+use crate::{Error, RankedRules, RuleOrder};
+use anyhow::Result;
+use indicatif::HumanCount;
+
+use crate::cli::input::{self, Reading, Source};
+use crate::cli::measuring::{Count, ratio, share};
+use crate::cli::options::{Running, Size};
+use crate::cli::output::{self, Force, Target};
+use crate::cli::overview::{self, Overview};
+use crate::cli::table::counted;
+use crate::cli::timings::Timings;
+use crate::cli::{failure, json, names, progress};
+
+/// Show what mostly goes with what: association rules, with support, confidence and lift
+///
+/// There is one rule for each edge of the lattice (the Luxenburger basis). Without --sort, --show,
+/// --json or -o, it shows a few highlights. Rules without exceptions are `concepta implications`.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Rules {
+    #[arg(help = input::HELP)]
+    input: Source,
+
+    /// Keep the rules that hold for at least this share of the objects with the premise
+    #[arg(long, value_name = "X|P%", value_parser = share)]
+    min_confidence: Option<f64>,
+
+    /// Keep the rules whose premise makes the conclusion at least X times as frequent
+    #[arg(long, value_name = "X", value_parser = ratio)]
+    min_lift: Option<f64>,
+
+    /// Keep the rules with this attribute in the conclusion; repeatable
+    #[arg(long, visible_alias = "then", value_name = "ATTRIBUTE")]
+    conclusion: Vec<String>,
+
+    /// Shorten each premise to a minimal generator: fewer attributes that the same objects have
+    #[arg(long)]
+    generators: bool,
+
+    /// List the rules with the highest values first [default: leverage]
+    #[arg(long, value_name = "FIGURE", value_enum)]
+    sort: Option<Figure>,
+
+    /// List only the first N rules [default: 20 on the screen, all with --json or -o]
+    #[arg(long, value_name = "N|all")]
+    show: Option<Count>,
+
+    /// Write the rules to FILE.csv, .json, .jsonl, .tex or .txt
+    #[arg(short, long, value_name = "FILE", value_parser = output::parser(RuleFormat::EXTENSIONS.into()))]
+    output: Option<Target<RuleFormat>>,
+
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    size: Size,
+    #[command(flatten)]
+    running: Running,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  concepta rules titanic.csv
+  concepta rules titanic.csv --conclusion survived=yes
+  concepta rules baskets.dat --min-support 1% --min-confidence 80% --sort lift
+  concepta rules titanic.csv --generators -o rules.csv";
+
+const LISTED: usize = 20;
+
+const WAYS_TO_SHRINK: &str = "
+  --min-support N|P%  keeps the rules that at least that many objects support
+  --top K             keeps the rules among the K best-supported concepts
+  --limit N           sets how many concepts are allowed";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Figure {
+    /// How many more objects have both sides than chance would give
+    Leverage,
+    /// The share of the objects with the premise that have the conclusion
+    Confidence,
+    /// How many times as frequent the premise makes the conclusion
+    Lift,
+    /// The number of objects that have both sides
+    Support,
+}
+
+impl From<Figure> for RuleOrder {
+    fn from(figure: Figure) -> Self {
+        match figure {
+            Figure::Leverage => Self::Leverage,
+            Figure::Confidence => Self::Confidence,
+            Figure::Lift => Self::Lift,
+            Figure::Support => Self::Support,
+        }
+    }
+}
+
+fn explained(error: Error) -> anyhow::Error {
+    failure::too_large(error, "the search for rules", WAYS_TO_SHRINK)
+}
+
+impl Rules {
+    pub fn run(self) -> Result<()> {
+        let Self { ref input, sort, show, output, force, .. } = self;
+        let (reading, size, running) = (&self.reading, &self.size, &self.running);
+        let mut timings = Timings::default();
+        let inputs = slice::from_ref(input);
+        let file = output.map(|it| it.create(inputs, force, running)).transpose()?;
+        running.show_progress();
+
+        let saved = timings.read.add(|| reading.read(input, running))?;
+        let wanted = crate::Rules {
+            min_confidence: self.min_confidence.unwrap_or_default(),
+            min_lift: self.min_lift.unwrap_or_default(),
+            concluding: names::attributes(saved.context(), &self.conclusion)?,
+        };
+        let miner = size.builder(running);
+        let lattice = timings.compute.add(|| size.lattice(saved, &miner)).map_err(explained)?;
+        // The system takes the memory back faster than freeing it would.
+        let lattice = &*ManuallyDrop::new(lattice);
+
+        let is_screen = file.is_none() && !running.json;
+        let is_overview = is_screen && sort.is_none() && show.is_none();
+        let count = show.map_or(if is_screen { LISTED } else { usize::MAX }, |Count(count)| count);
+        let order = sort.map(RuleOrder::from).unwrap_or_default();
+        let rank = || match is_overview {
+            true => miner.highlights(lattice, &wanted, overview::RULES),
+            false => miner.ranked_rules(lattice, &wanted, order, count),
+        };
+        let pool = running.pool()?;
+        let ranked = timings.compute.add(|| pool.install(rank)).map_err(explained)?;
+
+        let writer = running.writer().generators(self.generators || is_overview);
+        if is_overview {
+            let is_filtered = wanted != crate::Rules::default();
+            let overview = Overview { lattice, ranked, is_filtered };
+            let text = timings.write.add(|| overview.text(&input.to_string(), &writer))?;
+            progress::hide();
+            stdout().write_all(&text)?;
+        } else {
+            let RankedRules { rules, passed } = &ranked;
+            let write = |format, out: &mut (dyn Write + Send)| {
+                Ok(writer.rules(lattice, rules, format, out)?)
+            };
+            timings.write.add(|| output::deliver_rules(&file, running, write))?;
+            let rest = HumanCount((passed - rules.len()) as u64);
+            if let Some((file, _)) = &file {
+                running
+                    .note(format_args!("Wrote {} to {file}", counted(rules.len() as u64, "rule")));
+                if running.json {
+                    let counts = json::Object::default().with("written", rules.len());
+                    writeln!(stdout(), "{}", counts.with("passed", passed))?;
+                }
+            } else if is_screen && rest.0 > 0 {
+                writeln!(
+                    stdout(),
+                    "\n{rest} more: --show all lists them; -o FILE.csv saves them."
+                )?;
+            }
+        }
+        running.report(&timings);
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! `--events` and `--during`.
+
+use std::fmt;
+use std::ops::Bound;
+
+use crate::io::printable;
+use crate::io::scale::{Clock, Scales};
+use crate::stream::{Ranges, Span, Time, rfc_3339};
+use anyhow::Result;
+
+use crate::cli::failure::Usage;
+use crate::cli::model::Zone;
+use crate::cli::table::counted;
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Range")]
+pub struct RangeOptions {
+    /// Only the events from position FROM up to, but not at, TO; the first is 0. Either end can be
+    /// left out; repeatable
+    #[arg(long, value_name = "FROM..TO", value_parser = positions)]
+    pub events: Vec<Ends<u64>>,
+
+    /// Only the events from one time up to another: 2017-01-01..2017-04-01. Either end can be left
+    /// out; repeatable
+    #[arg(long, value_name = "FROM..TO", value_parser = times)]
+    pub during: Vec<Ends<String>>,
+}
+
+/// A half-open range as it was typed.
+#[derive(Clone)]
+pub struct Ends<T>([Option<T>; 2]);
+
+impl<T: fmt::Display> fmt::Display for Ends<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [from, to] =
+            self.0.each_ref().map(|end| end.as_ref().map_or(String::new(), T::to_string));
+        f.write_str(&printable(&format!("{from}..{to}")))
+    }
+}
+
+fn ends<T>(text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Ends<T>, String> {
+    let (from, to) = text.split_once("..").ok_or("expected FROM..TO, FROM.. or ..TO")?;
+    let end = |text: &str| Some(text.trim()).filter(|it| !it.is_empty()).map(&parse).transpose();
+    Ok(Ends([end(from)?, end(to)?]))
+}
+
+pub fn positions(text: &str) -> Result<Ends<u64>, String> {
+    ends(text, |end| {
+        let position = end.replace('_', "").parse();
+        position.map_err(|_| format!("`{end}` is not a position; --during takes times"))
+    })
+}
+
+/// Times stay text until the zone is known.
+pub fn times(text: &str) -> Result<Ends<String>, String> {
+    ends(text, |end| Ok(end.into()))
+}
+
+/// A year or a month stands for its first day.
+fn instant(text: &str, clock: &Clock) -> Result<Time, Usage> {
+    let shape: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    let rest = match &*shape {
+        "0000" => "-01-01",
+        "0000-00" => "-01",
+        _ => "",
+    };
+    let time = clock.parse(format!("{text}{rest}").as_bytes()).map(|time| time.as_microsecond());
+    time.map_err(|error| Usage(format!("--during: `{}` {error}", printable(text))))
+}
+
+fn bounds<T: Ord>(
+    [from, to]: [Option<T>; 2],
+    typed: impl fmt::Display,
+) -> Result<(Bound<T>, Bound<T>), Usage> {
+    if to.is_some() && from > to {
+        return Err(Usage(format!("the range {typed} ends before it starts")));
+    }
+    Ok((
+        from.map_or(Bound::Unbounded, Bound::Included),
+        to.map_or(Bound::Unbounded, Bound::Excluded),
+    ))
+}
+
+impl RangeOptions {
+    pub fn resolve(&self, clock: &Clock) -> Result<Ranges, Usage> {
+        let mut ranges = Ranges::all();
+        for range in &self.events {
+            ranges = ranges.events(bounds(range.0, range)?);
+        }
+        for range in &self.during {
+            let [from, to] =
+                range.0.each_ref().map(|end| end.as_ref().map(|it| instant(it, clock)));
+            ranges = ranges.during(bounds([from.transpose()?, to.transpose()?], range)?);
+        }
+        Ok(ranges)
+    }
+
+    /// For a command that reads no tables, and so has no other source of a zone.
+    pub fn in_zone(&self, zone: &Zone) -> Result<Ranges> {
+        let mut scales = Scales::new();
+        zone.apply(&mut scales)?;
+        Ok(self.resolve(&scales.clock())?)
+    }
+}
+
+/// The ranges in words, or nothing.
+impl fmt::Display for RangeOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn sort(title: &str, ranges: &[Ends<impl fmt::Display>]) -> Option<String> {
+            let all = ranges.iter().map(ToString::to_string).reduce(|a, b| format!("{a} and {b}"));
+            Some(format!("{title} {}", all?))
+        }
+        let sorts = [sort("events", &self.events), sort("during", &self.during)];
+        f.write_str(&sorts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// How many events, and where they lie.
+pub fn described(span: Span, has_times: bool) -> String {
+    let mut text = counted(span.events, "event");
+    if span.events > 0 {
+        text += &format!(" in {}..{}", span.start, span.end);
+    }
+    if span.events > 0 && has_times {
+        text += &format!(", from {} to {}", rfc_3339(span.earliest), rfc_3339(span.newest));
+    }
+    text
+}

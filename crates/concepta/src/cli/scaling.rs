@@ -1,0 +1,97 @@
+//! The note that says what became of a table's rows and columns.
+
+use crate::io::printable;
+use crate::io::scale::{Learned, Remark, Scale};
+use crate::io::table::{Note, Table};
+use indicatif::HumanCount;
+
+use crate::cli::options::Running;
+use crate::cli::table::{counted, list};
+
+/// The most lines about scales, so that a wide table does not bury the result.
+const LINES: usize = 16;
+const WIDTH: usize = 72;
+
+pub fn tell_notes(name: &str, notes: &[Note], running: &Running) {
+    for note in notes {
+        let advice = match note {
+            Note::Title { .. } => "; --header takes the first row",
+            Note::HeaderLikeData | Note::PairsHeader => "; --no-header makes it data",
+            Note::PairLikeHeader => "; --header skips it",
+            Note::Sheet { .. } => "; --sheet picks another",
+            _ => "",
+        };
+        running.note(format_args!("note: {name}: {note}{advice}"));
+    }
+}
+
+/// The columns of the tables, in groups that were treated alike.
+pub fn summary(tables: &[&Table], learned: &Learned) -> String {
+    let name = match tables {
+        [only] => only.name().into(),
+        _ => format!("{} tables", tables.len()),
+    };
+    let mut columns: Vec<_> = tables.iter().flat_map(|table| table.columns()).collect();
+    let mut seen = std::collections::HashSet::new();
+    columns.retain(|column| seen.insert(*column));
+
+    let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
+    let mut left_out = 0;
+    for &column in &columns {
+        let remark = learned.remarks.iter().find(|(name, _)| name == column).map(|(_, it)| it);
+        let fate = fate(learned.scales.get(column), remark);
+        let shown = if column.is_empty() { "the column without a name" } else { column };
+        let has_room =
+            groups.len() < LINES || !matches!(learned.scales.get(column), Some(Scale::Bins(_)));
+        match groups.iter_mut().find(|(known, _)| *known == fate) {
+            Some((_, members)) => members.push(shown),
+            None if has_room => groups.push((fate, vec![shown])),
+            None => left_out += 1,
+        }
+    }
+    let rows = counted(tables.iter().map(|table| table.rows()).sum(), "row");
+    let mut text = format!("note: {name}: {rows}, {}", counted(columns.len() as u64, "column"));
+    for (fate, members) in groups {
+        text += &format!("\n  {}: {}", list(members.iter(), WIDTH), printable(&fate));
+    }
+    if learned.scales.is_fuzzy() {
+        let confidence = learned.scales.confidence();
+        text += &format!("\n  a degree of {confidence} or more counts as having the attribute");
+    }
+    if left_out > 0 {
+        text += &format!("\n  {} more: bins; --save-scales lists all", HumanCount(left_out));
+    }
+    let absent = learned
+        .scales
+        .iter()
+        .filter(|(column, scale)| **scale != Scale::Skip && !seen.contains(column));
+    let absent: Vec<_> = absent.map(|(column, _)| column).collect();
+    if !absent.is_empty() {
+        text += &format!("\n  {}: in the scales, but not in the input", list(absent.iter(), WIDTH));
+    }
+    text
+}
+
+fn fate(scale: Option<&Scale>, remark: Option<&Remark>) -> String {
+    let fate = match scale {
+        None => "no values".into(),
+        Some(Scale::Names) => "names the objects".into(),
+        Some(Scale::Object) => "one object for each value".into(),
+        Some(Scale::Entity) => "one object for each value in each bucket".into(),
+        Some(Scale::Clock) => "the events' times".into(),
+        Some(Scale::Degree) => "degrees".into(),
+        Some(Scale::Cross) => "crosses".into(),
+        Some(Scale::Nominal | Scale::Numbers | Scale::Boolean(..)) => "by value".into(),
+        Some(Scale::Skip) => "skipped".into(),
+        Some(Scale::Time(_)) => format!("by {}", scale.map(Scale::to_string).unwrap_or_default()),
+        Some(scale @ Scale::Fuzzy(_)) => scale.to_string(),
+        Some(scale) => format!("{:.60}", scale.to_string()),
+    };
+    match remark {
+        None => fate,
+        Some(word @ Remark::Word { .. }) => format!("{fate}; {word} (see --missing)"),
+        Some(alike @ Remark::Alike(_)) => format!("{fate}; {alike}"),
+        Some(Remark::Times) => format!("{fate} as {} (see --scale COL=month)", Remark::Times),
+        Some(reason) => format!("{fate} as {reason}"),
+    }
+}

@@ -1,0 +1,129 @@
+//! SOURCE: a file, standard input or a Kafka topic, and the options for reading it.
+
+use std::fs::{self, File};
+use std::io::stdin;
+use std::path::{Path, PathBuf};
+
+use crate::io::printable;
+use crate::stream::source::{FileSource, PipeSource, Source};
+use anyhow::{Context as _, Result, bail, ensure};
+
+use crate::cli::failure::Usage;
+use crate::cli::input;
+
+const KAFKA: &str = "kafka://";
+
+#[derive(clap::Args)]
+pub struct Origin {
+    /// A CSV, JSON Lines or FIMI file, - for standard input, or kafka://HOST:PORT[,…]/TOPIC
+    #[arg(value_name = "SOURCE")]
+    source: input::Source,
+
+    /// Wait for the file to grow, and go on after it is rotated or truncated
+    #[arg(short, long, help_heading = "Source")]
+    follow: bool,
+
+    /// Read SOURCE from its start as further events, though the store has read another
+    #[arg(long, help_heading = "Source")]
+    pub new_source: bool,
+
+    /// The names of the columns, for CSV that has no header
+    #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Source")]
+    #[arg(conflicts_with = "header")]
+    pub fields: Option<Vec<String>>,
+
+    /// Stop at the end of the Kafka topic, rather than wait for more
+    #[arg(long, conflicts_with = "follow", help_heading = "Source")]
+    until_end: bool,
+
+    /// A file of librdkafka's settings, such as those for TLS and SASL, as KEY=VALUE lines
+    #[arg(long, value_name = "FILE", help_heading = "Source")]
+    kafka_config: Option<PathBuf>,
+
+    /// One such setting; repeatable. Other users can see it, so put secrets in the file
+    #[arg(long, short = 'X', value_name = "KEY=VALUE", help_heading = "Source")]
+    kafka: Vec<String>,
+}
+
+impl Origin {
+    pub fn open(&self, store: &Path) -> Result<Box<dyn Source>> {
+        let name = self.source.to_string();
+        if let Some(address) = name.strip_prefix(KAFKA) {
+            return self.open_kafka(address);
+        }
+        if self.kafka_config.is_some() || !self.kafka.is_empty() {
+            bail!(Usage(format!(
+                "Kafka's settings are for a SOURCE such as {KAFKA}HOST:PORT/TOPIC"
+            )));
+        }
+        let Some(path) = self.source.path() else {
+            return Ok(Box::new(PipeSource::new(&name, stdin())?));
+        };
+        let open = || -> Result<Box<dyn Source>> {
+            let kind = fs::metadata(path)?;
+            ensure!(!kind.is_dir(), "it is a folder");
+            if !kind.is_file() {
+                return Ok(Box::new(PipeSource::new(&name, File::open(path)?)?));
+            }
+            ensure!(!same_file::is_same_file(path, store).unwrap_or(false), "it is the store");
+            let open = if self.follow { FileSource::follow } else { FileSource::open };
+            Ok(Box::new(open(path)?))
+        };
+        open().context(name.clone())
+    }
+
+    fn open_kafka(&self, address: &str) -> Result<Box<dyn Source>> {
+        // The address is never quoted, since it may hold a password.
+        let parts = address.split_once('/').filter(|(brokers, topic)| {
+            !brokers.is_empty() && !topic.is_empty() && !address.contains(['@', '?'])
+        });
+        let Some((brokers, topic)) = parts else {
+            bail!(Usage(format!(
+                "expected {KAFKA}HOST:PORT[,…]/TOPIC; a user and password go in --kafka-config"
+            )));
+        };
+        kafka(brokers, topic, &self.settings()?, self.until_end)
+    }
+
+    fn settings(&self) -> Result<Vec<(String, String)>> {
+        let split = |text: &str| {
+            text.split_once('=').map(|(key, value)| (key.trim().into(), value.trim().into()))
+        };
+        let mut settings = Vec::new();
+        if let Some(path) = &self.kafka_config {
+            let name = printable(&path.to_string_lossy()).into_owned();
+            let text = fs::read_to_string(path).context(name.clone())?;
+            for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+                if !line.is_empty() && !line.starts_with('#') {
+                    settings.push(
+                        split(line)
+                            .with_context(|| format!("{name}:{number}: expected KEY=VALUE"))?,
+                    );
+                }
+            }
+        }
+        for setting in &self.kafka {
+            settings.push(split(setting).ok_or_else(|| Usage("--kafka takes KEY=VALUE".into()))?);
+        }
+        Ok(settings)
+    }
+}
+
+#[cfg(feature = "kafka")]
+fn kafka(
+    brokers: &str,
+    topic: &str,
+    settings: &[(String, String)],
+    until_end: bool,
+) -> Result<Box<dyn Source>> {
+    let source = crate::stream::source::KafkaSource::new(brokers, topic, settings)?;
+    Ok(Box::new(if until_end { source.until_end() } else { source }))
+}
+
+#[cfg(not(feature = "kafka"))]
+fn kafka(_: &str, _: &str, _: &[(String, String)], _: bool) -> Result<Box<dyn Source>> {
+    bail!(
+        "this concepta was built without Kafka. With make, pkg-config and OpenSSL's headers, run\n  \
+         cargo install --locked --path crates/concepta --features kafka"
+    )
+}

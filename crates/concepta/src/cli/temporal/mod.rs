@@ -1,0 +1,81 @@
+//! What `transitions` says, in words and as JSON.
+
+mod edges;
+mod paths;
+mod question;
+mod words;
+
+use std::fmt;
+
+use crate::io::scale::Scales;
+use crate::stream::{Length, Timeline};
+
+use crate::cli::input::Source;
+use crate::cli::json;
+use crate::cli::table::counted;
+pub use edges::Edges;
+pub use paths::{Paths, Track};
+pub use question::Question;
+
+const SHOWN: usize = 10;
+
+/// So that intents can be compared by eye, and print alike however the events came.
+pub fn in_column_order(timeline: Timeline, scales: &str) -> Timeline {
+    let scales: Scales = scales.parse().unwrap_or_default();
+    timeline.with_attributes_by(|name| scales.column_of(name).unwrap_or(usize::MAX))
+}
+
+/// One of the answers. `show` is the most rows that were asked for.
+pub trait Report {
+    fn json(&self, start: json::Object, show: Option<usize>) -> json::Object;
+    fn text(&self, show: Option<usize>) -> String;
+}
+
+/// What every answer starts with.
+pub struct Heading {
+    name: String,
+    entities: u64,
+    objects: u64,
+    steps: u64,
+    bucket: Length,
+    /// Its concepts, and the objects whose own are not among them.
+    pub iceberg: Option<(u64, u64)>,
+}
+
+impl Heading {
+    pub fn new(inputs: &[Source], timeline: &Timeline) -> Self {
+        Self {
+            name: inputs.iter().map(Source::to_string).collect::<Vec<_>>().join(" and "),
+            entities: timeline.entities().len() as u64,
+            objects: timeline.object_count(),
+            steps: timeline.step_count(),
+            bucket: Length::Time(timeline.bucket()),
+            iceberg: None,
+        }
+    }
+
+    pub fn json(&self) -> json::Object {
+        let start = json::Object::default().with("steps", self.steps);
+        let start = start.with("entities", self.entities).with("objects", self.objects);
+        start.with("moved", self.iceberg.map_or(0, |(_, moved)| moved))
+    }
+}
+
+impl fmt::Display for Heading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (objects, steps) = (counted(self.objects, "object"), counted(self.steps, "step"));
+        let (name, entities) = (&self.name, words::entities(self.entities));
+        writeln!(f, "{name}: {entities}, {objects} in buckets of {}, {steps}", self.bucket)?;
+        let Some((concepts, moved)) = self.iceberg else { return Ok(()) };
+        writeln!(f, "Iceberg: {}{}", counted(concepts, "concept"), moved_objects(moved))
+    }
+}
+
+/// A further line that says where the objects of dropped concepts count, if there are any.
+pub fn moved_objects(moved: u64) -> String {
+    let rule = "counted in the least supported kept concept above it";
+    match moved {
+        0 => String::new(),
+        _ => format!("\n  {} whose own concept is dropped: {rule}", counted(moved, "object")),
+    }
+}

@@ -1,0 +1,1 @@
+"""Formal Concept Analysis: the natural groups in a table, as an exact concept lattice."""
