@@ -25,6 +25,15 @@ pub enum Error {
     /// What was given to [`Lattice::restore`](crate::Lattice::restore) is not a lattice.
     #[error("the saved concepts do not fit together: {0}")]
     Inconsistent(&'static str),
+    /// A [`Summary`](crate::Summary) would count more objects than a context can have.
+    #[error("there are more than {limit} objects")]
+    TooManyObjects {
+        /// The most that there can be.
+        limit: u64,
+    },
+    /// What was given to [`Summary::from_bytes`](crate::Summary::from_bytes) is not a summary.
+    #[error("not a summary: {0}")]
+    NotASummary(&'static str),
     /// The progress hook asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -25,6 +25,7 @@ mod miner;
 mod search;
 mod size;
 mod sorted;
+mod summary;
 #[cfg(test)]
 mod testing;
 
@@ -44,3 +45,4 @@ pub use lattice::{
 };
 pub use miner::{Algorithm, DEFAULT_LIMIT, Miner};
 pub use size::{MinSupport, Size};
+pub use summary::Summary;

@@ -53,6 +53,9 @@ const VACANT: u32 = u32::MAX;
 pub(super) struct Objects {
     /// Each object's distinct row, or `VACANT`.
     rows: Vec<u32>,
+    /// Stands in for `rows` until the first change: runs of objects with one row, each as the end
+    /// of the run and the row. One of the two is empty.
+    counted: Vec<(u32, u32)>,
     vacant: Vec<ObjectId>,
     /// Reaches only as far as the last object that has a name.
     names: Lists<u8>,
@@ -64,22 +67,56 @@ pub(super) struct Objects {
 }
 
 impl Objects {
+    /// So many nameless objects for each row, in memory that follows the rows.
+    pub fn counted(rows: impl Iterator<Item = (u32, u32)>) -> Self {
+        let ends = rows.scan(0, |end, (row, count)| {
+            *end += count;
+            Some((*end, row))
+        });
+        let mut objects = Self { counted: ends.collect(), ..Self::default() };
+        if objects.counted_len() > 0 {
+            objects.origins.insert(0, objects.next.0);
+            objects.next.0.position = objects.counted_len().into();
+        }
+        objects
+    }
+
+    #[inline]
+    fn counted_len(&self) -> u32 {
+        self.counted.last().map_or(0, |&(end, _)| end)
+    }
+
+    #[cold]
+    fn counted_row(&self, object: ObjectId) -> u32 {
+        self.counted[self.counted.partition_point(|&(end, _)| end <= object.0)].1
+    }
+
+    /// Gives each object a slot of its own, as a change needs.
+    #[inline]
+    fn list(&mut self) {
+        if !self.counted.is_empty() {
+            for (end, row) in std::mem::take(&mut self.counted) {
+                self.rows.resize(end as usize, row);
+            }
+        }
+    }
+
     pub fn len(&self) -> usize {
-        self.rows.len() - self.vacant.len()
+        self.slots() - self.vacant.len()
     }
 
     pub fn slots(&self) -> usize {
-        self.rows.len()
+        self.rows.len() + self.counted_len() as usize
     }
 
     pub fn iter(&self) -> impl Iterator<Item = ObjectId> + Clone {
-        let slots = (0..).zip(&self.rows);
-        slots.filter(|&(_, &row)| row != VACANT).map(|(slot, _)| ObjectId(slot))
+        let is_held = |&slot: &u32| self.rows.get(slot as usize) != Some(&VACANT);
+        (0..self.slots() as u32).filter(is_held).map(ObjectId)
     }
 
     #[inline]
     pub fn row(&self, object: ObjectId) -> u32 {
-        let row = self.rows[object.index()];
+        let Some(&row) = self.rows.get(object.index()) else { return self.counted_row(object) };
         assert!(row != VACANT, "{object:?} was removed");
         row
     }
@@ -90,7 +127,7 @@ impl Objects {
     }
 
     pub fn holds(&self, object: ObjectId) -> bool {
-        self.rows.get(object.index()).is_some_and(|&row| row != VACANT)
+        object.index() < self.slots() && self.rows.get(object.index()) != Some(&VACANT)
     }
 
     pub fn named(&self, name: &str) -> &[ObjectId] {
@@ -107,7 +144,7 @@ impl Objects {
 
     /// The runs of consecutive origins: the first origin, the first object, and the length.
     pub fn runs(&self) -> impl Iterator<Item = (Origin, ObjectId, u32)> {
-        let ends = self.origins.keys().skip(1).copied().chain([self.rows.len() as u32]);
+        let ends = self.origins.keys().skip(1).copied().chain([self.slots() as u32]);
         self.origins
             .iter()
             .zip(ends)
@@ -116,6 +153,7 @@ impl Objects {
 
     /// Gives an object another row, and returns the one that it had.
     pub fn set_row(&mut self, object: ObjectId, row: u32) -> u32 {
+        self.list();
         let old = self.row(object);
         self.rows[object.index()] = row;
         old
@@ -159,6 +197,7 @@ impl Objects {
     }
 
     pub fn add_from(&mut self, origin: Origin, name: &str, row: u32) -> ObjectId {
+        self.list();
         let object = self.vacant.pop().unwrap_or_else(|| {
             assert!(self.rows.len() < VACANT as usize - 1, "a context holds under 2^32 objects");
             self.rows.push(VACANT);
@@ -199,7 +238,8 @@ impl Objects {
     pub fn with_rows(&self, new_rows: &[u32]) -> Self {
         let mut copy = self.clone();
         let held = copy.rows.iter_mut().filter(|row| **row != VACANT);
-        held.for_each(|row| *row = new_rows[*row as usize]);
+        let counted = copy.counted.iter_mut().map(|(_, row)| row);
+        held.chain(counted).for_each(|row| *row = new_rows[*row as usize]);
         copy
     }
 }
