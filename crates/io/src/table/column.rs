@@ -107,6 +107,40 @@ impl Column {
         }
     }
 
+    /// Adds the rows from `first` on, whose cells are at `places` in a list of `count`.
+    #[cfg(feature = "arrow")]
+    pub fn add_listed<'a>(
+        &mut self,
+        places: &[u16],
+        count: usize,
+        cell: impl Fn(usize) -> Cell<'a>,
+        first: u64,
+    ) {
+        let rows = (first..).zip(places.iter().map(|&place| usize::from(place)));
+        if !self.is_coded() {
+            return rows.for_each(|(row, place)| self.add(cell(place), row));
+        }
+        // No cell has this code, since a column with so many has gone over to text.
+        const UNSEEN: u16 = u16::MAX;
+        let (mut known, mut codes) = (vec![UNSEEN; count], std::mem::take(&mut self.cells.codes));
+        codes.extend(rows.map(|(row, place)| {
+            if known[place] == UNSEEN {
+                let cell = cell(place);
+                known[place] = self.codes.get(cell).unwrap_or_else(|| self.add_value(cell, row));
+            }
+            known[place]
+        }));
+        self.cells.codes = codes;
+    }
+
+    /// Whether typed numbers can go straight into its cells, as their text would give the same.
+    #[cfg(feature = "arrow")]
+    pub fn takes_numbers(&self) -> bool {
+        let has_point = self.notation.decimal == Some(crate::scale::Decimal::Point);
+        let is_number = |word: &String| word.parse::<f64>().is_ok_and(f64::is_finite);
+        self.keep == Keep::Numbers && has_point && !self.missing.iter().any(is_number)
+    }
+
     #[cold]
     fn add_value(&mut self, cell: Cell, row: u64) -> u16 {
         let code = self.values.len() as u16;

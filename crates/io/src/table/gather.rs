@@ -41,10 +41,7 @@ pub(super) fn table(
     options: &Options,
     delimiter: Option<u8>,
 ) -> Result<Table, Fault> {
-    let (columns, lines, spool, notes) =
-        (Vec::new(), LineNumbers::default(), Spool::default(), Vec::new());
-    let table = Table { name, hash: 0, columns, rows: 0, lines, spool, notes };
-    let mut pass = Pass { table, options, delimiter, names: HashSet::default(), rows: 0, bytes: 0 };
+    let mut pass = Pass::new(name, options, delimiter);
     let (mut record, mut last) = (Record::new(), Record::new());
     pass.add_columns(source.header())?;
     while source.read(&mut record)? {
@@ -55,10 +52,7 @@ pub(super) fn table(
         pass.add(&record)?;
         std::mem::swap(&mut record, &mut last);
     }
-    pass.end_block()?;
-    pass.table.notes = source.notes();
-    pass.table.notes.extend(is_total(&last).then_some(Note::Total { line: last.line }));
-    pass.finish()
+    pass.finish(source.notes(), &last)
 }
 
 fn is_total(row: &Record) -> bool {
@@ -70,8 +64,8 @@ fn is_total(row: &Record) -> bool {
         .any(|word| label.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-struct Pass<'a> {
-    table: Table,
+pub(super) struct Pass<'a> {
+    pub table: Table,
     options: &'a Options,
     delimiter: Option<u8>,
     names: HashSet<String>,
@@ -80,8 +74,15 @@ struct Pass<'a> {
     bytes: usize,
 }
 
-impl Pass<'_> {
-    fn add_columns(&mut self, header: &[String]) -> Result<(), Cause> {
+impl<'a> Pass<'a> {
+    pub fn new(name: String, options: &'a Options, delimiter: Option<u8>) -> Self {
+        let (columns, lines, spool, notes) =
+            (Vec::new(), LineNumbers::default(), Spool::default(), Vec::new());
+        let table = Table { name, hash: 0, columns, rows: 0, lines, spool, notes };
+        Self { table, options, delimiter, names: HashSet::default(), rows: 0, bytes: 0 }
+    }
+
+    pub fn add_columns(&mut self, header: &[String]) -> Result<(), Cause> {
         if header.len() > limits::COLUMNS {
             return Err(Cause::MANY_COLUMNS);
         }
@@ -104,16 +105,22 @@ impl Pass<'_> {
         for (column, cell) in table.columns.iter_mut().zip(record.cells()) {
             column.add(cell, table.rows);
         }
-        table.lines.add(table.rows, record.line);
-        table.rows += 1;
-        self.rows += 1;
-        self.bytes += record.size();
-        // A wide table needs some rows in a block, or its columns' lengths would outweigh them.
-        let is_full = self.bytes >= BLOCK_BYTES.max(table.columns.len() * 256);
-        if is_full || self.rows == BLOCK_ROWS { self.end_block() } else { Ok(()) }
+        if self.count_row(record.line, record.size()) { self.end_block() } else { Ok(()) }
     }
 
-    fn end_block(&mut self) -> Result<(), Fault> {
+    /// Counts a row of so many bytes, and tells whether it fills the block.
+    #[inline]
+    pub fn count_row(&mut self, line: u64, size: usize) -> bool {
+        let table = &mut self.table;
+        table.lines.add(table.rows, line);
+        table.rows += 1;
+        self.rows += 1;
+        self.bytes += size;
+        // A wide table needs some rows in a block, or its columns' lengths would outweigh them.
+        self.bytes >= BLOCK_BYTES.max(table.columns.len() * 256) || self.rows == BLOCK_ROWS
+    }
+
+    pub fn end_block(&mut self) -> Result<(), Fault> {
         let table = &mut self.table;
         if table.rows > limits::OBJECTS as u64 {
             return Err(Cause::MANY_OBJECTS.into());
@@ -161,7 +168,10 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Table, Fault> {
+    pub fn finish(mut self, notes: Vec<Note>, last: &Record) -> Result<Table, Fault> {
+        self.end_block()?;
+        self.table.notes = notes;
+        self.table.notes.extend(is_total(last).then_some(Note::Total { line: last.line }));
         self.interpret(None)?;
         let Table { name, columns, rows, lines, .. } = &mut self.table;
         columns.iter_mut().for_each(|column| column.finish(*rows, name, lines));

@@ -6,6 +6,8 @@
 //!
 //! [`CsvParser`] and [`JsonParser`] make single [`Record`]s, for input that never ends.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod block;
 mod column;
 mod context;
@@ -22,6 +24,7 @@ mod parquet;
 mod record;
 mod sample;
 mod spool;
+mod typed;
 mod xlsx;
 
 use crate::read::{Fault, Lines};

@@ -4,8 +4,6 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::Bytes;
-use jiff::Timestamp;
-use jiff::tz::Offset;
 use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
@@ -14,14 +12,11 @@ use parquet::record::{Field, Row};
 use parquet::schema::types::Type;
 
 use super::record::print;
+use super::typed::{DAY, column_name, write_bytes, write_double, write_float, write_time};
 use super::{Record, Rows, Source};
 use crate::read::Fault;
 use crate::scale::cell::ITEM;
-use crate::scale::number::Shown;
 use crate::{Cause, limits};
-
-/// What pandas calls the column of an index that has no name.
-const PANDAS_INDEX: &str = "__index_level_0__";
 
 pub(super) struct File {
     rows: RowIter<'static>,
@@ -65,7 +60,7 @@ fn shapes(group: &Type, prefix: &str, header: &mut Vec<String>) -> Vec<Shape> {
         if field.is_group() && info.converted_type() == ConvertedType::NONE && !is_repeated {
             return Shape::Struct(shapes(field, &format!("{name}."), header));
         }
-        header.push(if name == PANDAS_INDEX { String::new() } else { name });
+        header.push(column_name(name));
         let Some(LogicalType::Timestamp(time)) = info.logical_type_ref() else {
             return Shape::Plain;
         };
@@ -101,14 +96,11 @@ fn write(field: &Field, out: &mut Vec<u8>) {
     match field {
         Field::Null => {}
         Field::Str(text) => print(out, text),
-        Field::Double(number) if !number.is_nan() => print(out, Shown(*number)),
-        Field::Float(number) if !number.is_nan() => print(out, number),
-        Field::Double(_) | Field::Float(_) => {}
-        Field::Bytes(bytes) => match std::str::from_utf8(bytes.data()) {
-            Ok(text) => print(out, text),
-            Err(_) => bytes.data().iter().for_each(|byte| print(out, format_args!("{byte:02x}"))),
-        },
-        &Field::Date(days) => write_time(i128::from(days) * 86_400_000_000_000, false, out),
+        &Field::Double(number) => write_double(number, out),
+        &Field::Float(number) => write_float(number, out),
+        &Field::Float16(number) => write_float(number.into(), out),
+        Field::Bytes(bytes) => write_bytes(bytes.data(), out),
+        &Field::Date(days) => write_time(i128::from(days) * DAY, false, out),
         &Field::TimestampMillis(count) => write_time(i128::from(count) * 1_000_000, true, out),
         &Field::TimestampMicros(count) => write_time(i128::from(count) * 1000, true, out),
         Field::ListInternal(list) => list.elements().iter().for_each(|item| {
@@ -122,15 +114,6 @@ fn write(field: &Field, out: &mut Vec<u8>) {
             write(value, out);
         }),
         other => print(out, other),
-    }
-}
-
-fn write_time(nanoseconds: i128, is_utc: bool, out: &mut Vec<u8>) {
-    match Timestamp::from_nanosecond(nanoseconds).map(|time| Offset::UTC.to_datetime(time)) {
-        Ok(wall) if is_utc => print(out, format_args!("{wall}Z")),
-        Ok(wall) if wall == wall.start_of_day() => print(out, wall.date()),
-        Ok(wall) => print(out, format_args!("{} {}", wall.date(), wall.time())),
-        Err(_) => print(out, format_args!("{nanoseconds}ns")),
     }
 }
 

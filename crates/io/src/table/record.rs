@@ -7,7 +7,7 @@ use crate::Cause;
 use crate::scale::number;
 
 /// The bytes that can be read at the start of any cell, however short it is.
-const PADDING: usize = 16;
+pub(super) const PADDING: usize = 16;
 
 /// One row of a table: its cells as UTF-8, not yet checked or trimmed. Reuse one to avoid allocation.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +30,13 @@ pub(crate) struct Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
+    /// The first `len` bytes. Only with `PADDING` bytes in all is a short cell known to be short.
+    #[cfg(feature = "arrow")]
+    #[inline]
+    pub fn new(padded: &'a [u8], len: usize) -> Self {
+        Self { padded, len }
+    }
+
     #[inline]
     pub fn bytes(self) -> &'a [u8] {
         &self.padded[..self.len]

@@ -1,0 +1,159 @@
+//! Arrow's record batches as a table, read a column at a time.
+//!
+//! Cells are spelled as those of a Parquet file, and blocks end at the same rows, so the two give
+//! one context. How the rows are split into batches makes no difference.
+
+mod spell;
+mod strip;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, RecordBatch, RecordBatchReader};
+use arrow_buffer::NullBuffer;
+use arrow_schema::{ArrowError, DataType, Fields};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::gather::{BLOCK_ROWS, Pass};
+use super::{Options, Record, Table, typed};
+use crate::read::Fault;
+use crate::{Cause, ReadError, limits};
+use strip::Strip;
+
+/// About the most cells that are spelled ahead.
+const STRIP_CELLS: usize = 1 << 20;
+
+/// A column's array, with its nulls and those of the structs around it.
+type Leaf = (ArrayRef, Option<NullBuffer>);
+
+impl Table {
+    /// Reads record batches as the same table in a Parquet file is read. A struct gives a column
+    /// for each of its fields. Its [hash](Self::hash) is of its names and values alone.
+    ///
+    /// # Errors
+    /// If the batches cannot be read, or two columns have one name. A line is a row, from 1.
+    pub fn from_arrow(
+        name: &str,
+        mut batches: impl RecordBatchReader,
+        options: &Options,
+    ) -> Result<Self, ReadError> {
+        read(name, &mut batches, options).map_err(|fault| fault.named(name))
+    }
+}
+
+fn read(
+    name: &str,
+    batches: &mut dyn RecordBatchReader,
+    options: &Options,
+) -> Result<Table, Fault> {
+    let (schema, mut header) = (batches.schema(), Vec::new());
+    add_names(schema.fields(), "", &mut header);
+    let mut pass = Pass::new(name.into(), options, None);
+    pass.add_columns(&header)?;
+    let strips = header.iter().map(|_| Strip::default()).collect();
+    let mut reading = Reading { pass, strips, hashes: vec![0; header.len()] };
+
+    let step = (STRIP_CELLS / header.len().max(1)).clamp(256, BLOCK_ROWS);
+    let mut last = None;
+    for batch in batches {
+        let batch = batch.map_err(invalid)?;
+        if leaves(&batch).len() != header.len() {
+            return Err(Cause::invalid("Arrow", "a batch does not fit the schema").into());
+        }
+        let mut done = 0;
+        while done < batch.num_rows() {
+            done += reading.add(&batch.slice(done, step.min(batch.num_rows() - done)))?;
+        }
+        last = done.checked_sub(1).map(|row| batch.slice(row, 1)).or(last);
+    }
+
+    let Reading { pass, hashes, .. } = reading;
+    let mut record = last.as_ref().map(first_record).transpose()?.unwrap_or_default();
+    record.line = pass.table.rows;
+    let mut table = pass.finish(Vec::new(), &record)?;
+    let mut hash = Xxh3::with_seed(table.rows);
+    for (name, values) in header.iter().zip(hashes) {
+        hash.update(&(name.len() as u64).to_le_bytes());
+        hash.update(name.as_bytes());
+        hash.update(&values.to_le_bytes());
+    }
+    table.hash = hash.digest();
+    Ok(table)
+}
+
+struct Reading<'a> {
+    pass: Pass<'a>,
+    strips: Vec<Strip>,
+    /// Of each column's values so far.
+    hashes: Vec<u64>,
+}
+
+impl Reading<'_> {
+    /// Adds rows, up to where a column goes over to numbers, and tells how many.
+    fn add(&mut self, batch: &RecordBatch) -> Result<usize, Fault> {
+        let Self { pass, strips, hashes } = self;
+        let (mut sizes, mut common) = (vec![0; batch.num_rows()], strips.len());
+        let columns = strips.iter_mut().zip(&pass.table.columns);
+        for ((strip, column), (array, nulls)) in columns.zip(leaves(batch)) {
+            strip.fill(&array, nulls.as_ref(), column.takes_numbers()).map_err(invalid)?;
+            common += strip.measure(&mut sizes);
+        }
+        if let Some(row) = sizes.iter().position(|size| size + common > limits::LINE_BYTES) {
+            return Err(Cause::LONG_LINE.at(pass.table.rows + row as u64 + 1));
+        }
+        let numeric = |pass: &Pass| pass.table.columns.iter().filter(|c| c.takes_numbers()).count();
+        let (before, mut done) = (numeric(pass), 0);
+        while done < sizes.len() && numeric(pass) == before {
+            let (start, first) = (done, pass.table.rows);
+            let mut is_full = false;
+            while done < sizes.len() && !is_full {
+                is_full = pass.count_row(pass.table.rows + 1, sizes[done] + common);
+                done += 1;
+            }
+            let columns = pass.table.columns.iter_mut().zip(hashes.iter_mut());
+            for (strip, (column, hash)) in strips.iter().zip(columns) {
+                strip.add_to(column, start..done, first, hash);
+            }
+            if is_full {
+                pass.end_block()?;
+            }
+        }
+        Ok(done)
+    }
+}
+
+fn invalid(error: ArrowError) -> Fault {
+    Cause::invalid("Arrow", error).into()
+}
+
+fn add_names(fields: &Fields, prefix: &str, header: &mut Vec<String>) {
+    for field in fields {
+        let name = format!("{prefix}{}", field.name().trim());
+        match field.data_type() {
+            DataType::Struct(inner) => add_names(inner, &format!("{name}."), header),
+            _ => header.push(typed::column_name(name)),
+        }
+    }
+}
+
+fn leaves(batch: &RecordBatch) -> Vec<Leaf> {
+    fn add(arrays: &[ArrayRef], outer: Option<&NullBuffer>, leaves: &mut Vec<Leaf>) {
+        for array in arrays {
+            let nulls = NullBuffer::union(outer, array.nulls());
+            match array.as_struct_opt() {
+                Some(fields) => add(fields.columns(), nulls.as_ref(), leaves),
+                None => leaves.push((array.clone(), nulls)),
+            }
+        }
+    }
+    let mut leaves = Vec::new();
+    add(batch.columns(), None, &mut leaves);
+    leaves
+}
+
+fn first_record(batch: &RecordBatch) -> Result<Record, Fault> {
+    let mut record = Record::new();
+    for (array, _) in leaves(batch).iter().filter(|(_, it)| it.iter().all(|it| it.is_valid(0))) {
+        let spell = spell::speller(array).map_err(invalid)?;
+        record.push_with(|out| spell(0, out));
+    }
+    Ok(record)
+}
