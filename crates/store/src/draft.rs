@@ -82,6 +82,7 @@ fn lock(path: &Path, if_busy: IfBusy) -> Result<Option<Handle>> {
             Err(error) => return Err(error.into()),
             Ok(old) if !old.is_file() => return Err(Error::Unwritable("not a regular file")),
             Ok(old) if old.permissions().readonly() => return Err(Error::Unwritable("read-only")),
+            Ok(_) if crate::is_in_use(path) => return Err(Error::Stream),
             Ok(_) => {}
         }
         let old = Handle::from_path(path)?;

@@ -55,6 +55,9 @@ impl Source {
     fn in_place(&self) -> Option<Result<Content>> {
         let (path, mut start) =
             (self.path().filter(|path| path.is_file())?, [0; store::MAGIC.len()]);
+        if store::is_in_use(path) {
+            return Some(self.content(Contents::open(path)));
+        }
         // Closing the file any later would drop the locks that SQLite takes on it.
         File::open(path).ok()?.read_exact(&mut start).ok()?;
         (start == *store::MAGIC).then(|| self.content(Contents::open(path)))

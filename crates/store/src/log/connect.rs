@@ -72,6 +72,13 @@ pub(super) fn writer(path: &Path, may_create: bool) -> Result<(Database, File)> 
     }
 }
 
+/// Whether a file is a store that some process has open, or that a killed one had. This process
+/// may be one of them, so such a file must be opened only through this crate, or its locks are lost.
+pub fn is_in_use(path: &Path) -> bool {
+    fs::canonicalize(path)
+        .is_ok_and(|path| beside(&path, "-wal").exists() && beside(&path, "-shm").exists())
+}
+
 /// Whether nothing was ever committed to it.
 pub(super) fn is_blank(database: &Database) -> Result<bool> {
     Ok(pragma(database, "schema_version")? == 0 && pragma(database, "application_id")? == 0)

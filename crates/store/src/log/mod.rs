@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::database::{Database, Kind};
 use crate::{Error, Result};
+pub use connect::is_in_use;
 pub(crate) use connect::reader as connect_reader;
 
 /// A table of records, each under a number below 2^63.
