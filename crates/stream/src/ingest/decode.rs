@@ -30,6 +30,7 @@ pub(super) struct Decoder {
     keys: Vec<String>,
     fimi: FimiParser,
     scaler: Scaler,
+    has_sets: bool,
     /// Something to tell of the last text.
     pub notice: Option<&'static str>,
     key: String,
@@ -37,10 +38,23 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
-    pub fn new(layout: Layout, cursor: Cursor, options: Options) -> Result<Self> {
+    pub fn new(layout: Layout, cursor: Cursor, options: Options, has_sets: bool) -> Result<Self> {
         let (json, keys, fimi, notice, key, row) = Default::default();
         let (scaler, splitter) = (scaler(&layout, &options)?, Splitter::new(layout.syntax));
-        Ok(Self { layout, cursor, options, splitter, json, keys, fimi, scaler, notice, key, row })
+        Ok(Self {
+            layout,
+            cursor,
+            options,
+            splitter,
+            json,
+            keys,
+            fimi,
+            scaler,
+            has_sets,
+            notice,
+            key,
+            row,
+        })
     }
 
     /// Reads the start of a text, and tells how long that was, unless it has to wait for more.
@@ -100,11 +114,28 @@ impl Decoder {
             }
             Syntax::Delimited(_) => self.scale(vocabulary),
             Syntax::Json if text.trim_ascii().is_empty() => return Decoded::Nothing,
+            Syntax::Json if self.has_sets && text.starts_with(b"[") => {
+                return self.take_set(text, vocabulary);
+            }
             Syntax::Json => self.parse_json(text).and_then(|()| self.scale(vocabulary)),
             Syntax::Fimi => self.fimi.parse(text, vocabulary, &mut self.row).map(|()| None),
         };
         make_rising(&mut self.row);
         time.map_or_else(|cause| Decoded::Bad(cause.to_string()), Decoded::Event)
+    }
+
+    /// A set is a record of empty cells, with attributes that need no scaling.
+    fn take_set(&mut self, text: &[u8], vocabulary: &mut Context) -> Decoded {
+        let names = serde_json::from_slice::<Vec<String>>(text).ok();
+        let Some(names) = names.filter(|names| !names.contains(&String::new())) else {
+            return Decoded::Bad("expected a set of names, none of them empty".into());
+        };
+        if let Err(cause) = self.parse_json(b"{}").and_then(|()| self.scale(vocabulary)) {
+            return Decoded::Bad(cause.to_string());
+        }
+        self.row.extend(names.iter().map(|name| vocabulary.add_attribute(name)));
+        make_rising(&mut self.row);
+        Decoded::Event(None)
     }
 
     fn parse_json(&mut self, text: &[u8]) -> Result<(), Cause> {

@@ -187,6 +187,7 @@ impl Ingest {
         let Some(watch) = &mut self.watch else { return Ok(()) };
         let (vocabulary, mut done_since) = (self.recorder.vocabulary(), None);
         while watch.tell_next(vocabulary, observer).inspect_err(|_| watch.backlog.clear())? {
+            observer.told();
             if observer.is_done() && done_since.get_or_insert_with(Instant::now).elapsed() > GRACE {
                 watch.backlog.clear();
             }

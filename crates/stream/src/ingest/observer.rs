@@ -16,6 +16,9 @@ pub trait Observer {
     /// condition.
     fn novel(&mut self, _event: &Event, _intent: &[AttributeId], _vocabulary: &Context) {}
 
+    /// All the changes that one event makes have been told.
+    fn told(&mut self) {}
+
     /// Pass on all that is buffered. It comes with each commit, and so when the source goes quiet.
     fn flush(&mut self) {}
 

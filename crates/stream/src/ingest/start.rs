@@ -117,7 +117,7 @@ impl Ingest {
         options.scales = learned.map_or_else(|| settings.scales.parse(), Ok)?;
         options.columns.clone_from(&self.state.given.columns);
         let scales = options.scales.to_string();
-        self.decoder = Some(Decoder::new(layout, cursor, options)?);
+        self.decoder = Some(Decoder::new(layout, cursor, options, self.source.has_sets())?);
         Ok(self.recorder.settle(&Settings { scales, ..settings })?)
     }
 

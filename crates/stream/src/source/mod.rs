@@ -47,6 +47,11 @@ pub trait Source {
         Ok(None)
     }
 
+    /// Whether, in JSON Lines, an array of names is an event that has just those attributes.
+    fn has_sets(&self) -> bool {
+        false
+    }
+
     /// Where an event is, for a report: on this line of the text, or in the oldest message that
     /// has not been acknowledged.
     fn place(&self, line: u64) -> String {
