@@ -1,14 +1,15 @@
 //! The `concepta` command. The Python package runs it too, and shares its options and its reading.
 
 mod answer;
-mod commands;
+pub mod asking;
+pub mod commands;
 pub mod drawing;
 mod edit;
 pub mod failure;
 mod finding;
 pub mod input;
 mod interrupt;
-mod json;
+pub mod json;
 pub mod measuring;
 pub mod memory;
 pub mod model;
@@ -23,13 +24,13 @@ pub mod reading;
 pub mod scaling;
 pub mod selection;
 mod serve;
-mod streaming;
+pub mod streaming;
 mod summary;
 mod table;
 mod tally;
-mod temporal;
+pub mod temporal;
 mod timings;
-mod verdict;
+pub mod verdict;
 
 use std::ffi::OsString;
 

@@ -70,7 +70,7 @@ const WAYS_TO_SHRINK: &str = "
   --limit N           sets how many concepts the search may pass
   --if A --then B     tests one implication, on an input of any size";
 
-fn explained(error: Error) -> anyhow::Error {
+pub fn explained(error: Error) -> anyhow::Error {
     failure::too_large(error, "the search for the basis", WAYS_TO_SHRINK)
 }
 

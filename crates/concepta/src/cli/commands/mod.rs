@@ -2,16 +2,16 @@
 
 mod add;
 mod build;
-mod compare;
+pub mod compare;
 mod concepts;
 mod convert;
 mod expand;
-mod implications;
+pub mod implications;
 mod merge;
-mod prune;
+pub mod prune;
 mod query;
 mod remove;
-mod rules;
+pub mod rules;
 mod serve;
 mod set;
 mod snapshots;

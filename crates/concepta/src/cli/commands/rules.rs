@@ -79,7 +79,7 @@ const WAYS_TO_SHRINK: &str = "
   --limit N           sets how many concepts are allowed";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Figure {
+pub enum Figure {
     /// How many more objects have both sides than chance would give
     Leverage,
     /// The share of the objects with the premise that have the conclusion
@@ -101,7 +101,7 @@ impl From<Figure> for RuleOrder {
     }
 }
 
-fn explained(error: Error) -> anyhow::Error {
+pub fn explained(error: Error) -> anyhow::Error {
     failure::too_large(error, "the search for rules", WAYS_TO_SHRINK)
 }
 

@@ -2,8 +2,8 @@ use std::io::{Write, stdout};
 
 use crate::Lattice;
 use crate::draw::{Figure, Format, Style};
-use crate::stream::{HistoryError, Reach, Timeline};
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use crate::stream::{Reach, Timeline};
+use anyhow::{Result, ensure};
 use clap::{ArgGroup, value_parser};
 
 use crate::cli::drawing::{self, Drawing};
@@ -12,8 +12,7 @@ use crate::cli::input::{self, Reading, Source};
 use crate::cli::measuring::share;
 use crate::cli::options::{Running, Size};
 use crate::cli::output::{self, Force, Target};
-use crate::cli::selection::with_events_united;
-use crate::cli::temporal::{Edges, Heading, Paths, Question, Report, Track, in_column_order};
+use crate::cli::temporal::{self, Edges, Heading, Paths, Question, Report, Track};
 use crate::cli::timings::Timings;
 use crate::cli::{names, progress};
 
@@ -143,26 +142,8 @@ impl Transitions {
 
     /// The timeline of the inputs, and the criterion of one that was saved with any.
     fn read(&self) -> Result<(Timeline, crate::Size)> {
-        let (mut inputs, scales) = self.reading.select_all(&self.inputs, None, &self.running)?;
-        let advice = "transitions need a table with --entity, --time and --bucket, \
-            or a store or snapshot that was made with them";
-        for input in &inputs {
-            input.check(&input.ranges, &self.running)?;
-            if input.content.history().is_none() {
-                bail!("{} has no entities or times\n  {advice}", input.name);
-            }
-        }
-        if inputs.len() > 1 {
-            inputs = with_events_united(inputs, &scales)?;
-        }
-        let (input, history) = (&inputs[0], inputs[0].content.history().expect("it was checked"));
-        let timeline = match history.timeline(&input.ranges) {
-            Err(error @ HistoryError::NotTemporal(_)) => {
-                bail!("{}: {error}\n  {advice}", input.name)
-            }
-            timeline => timeline.with_context(|| input.name.clone())?,
-        };
-        Ok((in_column_order(timeline, &scales), history.size()))
+        let (inputs, scales) = self.reading.select_all(&self.inputs, None, &self.running)?;
+        temporal::timeline(inputs, &scales, &self.running)
     }
 
     fn is_question(&self) -> bool {
@@ -175,7 +156,8 @@ impl Transitions {
         timeline: Timeline,
         saved: crate::Size,
     ) -> Result<(Timeline, Heading, Option<Lattice>)> {
-        let mut heading = Heading::new(&self.inputs, &timeline);
+        let names: Vec<_> = self.inputs.iter().map(Source::to_string).collect();
+        let mut heading = Heading::new(names.join(" and "), &timeline);
         let size = self.size.criterion().unwrap_or(saved);
         if size.is_whole() && !self.size.has_limit() || self.is_question() {
             return Ok((timeline, heading, None));
@@ -183,8 +165,7 @@ impl Transitions {
         let context = timeline.context();
         progress::searching(&context);
         let lattice = self.size.builder(&self.running).size(size).lattice(context)?;
-        let none = || anyhow!("no concept has that many objects; lower --min-support");
-        let (timeline, moved) = timeline.held_in(&lattice).ok_or_else(none)?;
+        let (timeline, moved) = temporal::held_in(timeline, &lattice)?;
         heading.iceberg = (!size.is_whole()).then(|| (lattice.len() as u64, moved));
         Ok((timeline, heading, Some(lattice)))
     }

@@ -4,3 +4,5 @@ pub mod changes;
 pub mod monitor;
 pub mod origin;
 pub mod report;
+pub mod setup;
+pub mod warnings;

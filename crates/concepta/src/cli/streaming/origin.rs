@@ -5,6 +5,7 @@ use std::io::stdin;
 use std::path::{Path, PathBuf};
 
 use crate::io::printable;
+use crate::stream::ingest::Plan;
 use crate::stream::source::{FileSource, PipeSource, Source};
 use anyhow::{Context as _, Result, bail, ensure};
 
@@ -25,12 +26,12 @@ pub struct Origin {
 
     /// Read SOURCE from its start as further events, though the store has read another
     #[arg(long, help_heading = "Source")]
-    pub new_source: bool,
+    new_source: bool,
 
     /// The names of the columns, for CSV that has no header
     #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Source")]
     #[arg(conflicts_with = "header")]
-    pub fields: Option<Vec<String>>,
+    fields: Option<Vec<String>>,
 
     /// Stop at the end of the Kafka topic, rather than wait for more
     #[arg(long, conflicts_with = "follow", help_heading = "Source")]
@@ -46,6 +47,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// The plan, with what these options say of reading.
+    pub fn apply(&self, plan: Plan) -> Plan {
+        Plan { fields: self.fields.clone(), is_new_source: self.new_source, ..plan }
+    }
+
     pub fn open(&self, store: &Path) -> Result<Box<dyn Source>> {
         let name = self.source.to_string();
         if let Some(address) = name.strip_prefix(KAFKA) {
@@ -65,7 +71,11 @@ impl Origin {
             if !kind.is_file() {
                 return Ok(Box::new(PipeSource::new(&name, File::open(path)?)?));
             }
-            ensure!(!same_file::is_same_file(path, store).unwrap_or(false), "it is the store");
+            let is_store = match crate::store::is_in_use(store) {
+                true => fs::canonicalize(path)? == fs::canonicalize(store)?,
+                false => same_file::is_same_file(path, store).unwrap_or(false),
+            };
+            ensure!(!is_store, "it is the store");
             let open = if self.follow { FileSource::follow } else { FileSource::open };
             Ok(Box::new(open(path)?))
         };

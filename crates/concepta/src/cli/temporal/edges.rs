@@ -11,7 +11,7 @@ use crate::cli::table::counted;
 pub struct Edges<'a> {
     timeline: &'a Timeline,
     reach: Reach,
-    kept: Transitions,
+    pub kept: Transitions,
     /// The number of edges before `--min-tes`, if that is given.
     unfiltered: Option<usize>,
 }

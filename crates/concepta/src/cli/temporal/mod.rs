@@ -8,16 +8,52 @@ mod words;
 use std::fmt;
 
 use crate::io::scale::Scales;
-use crate::stream::{Length, Timeline};
+use crate::stream::{HistoryError, Length, Timeline};
+use crate::{Lattice, Size};
+use anyhow::{Context as _, Result, anyhow, bail};
 
-use crate::cli::input::Source;
 use crate::cli::json;
+use crate::cli::options::Running;
+use crate::cli::selection::{Selection, with_events_united};
 use crate::cli::table::counted;
 pub use edges::Edges;
 pub use paths::{Paths, Track};
 pub use question::Question;
 
 const SHOWN: usize = 10;
+
+/// The timeline of the inputs, and the criterion of one that was saved with any.
+pub fn timeline(
+    mut inputs: Vec<Selection>,
+    scales: &str,
+    running: &Running,
+) -> Result<(Timeline, Size)> {
+    let advice = "transitions need a table with --entity, --time and --bucket, \
+            or a store or snapshot that was made with them";
+    for input in &inputs {
+        input.check(&input.ranges, running)?;
+        if input.content.history().is_none() {
+            bail!("{} has no entities or times\n  {advice}", input.name);
+        }
+    }
+    if inputs.len() > 1 {
+        inputs = with_events_united(inputs, scales)?;
+    }
+    let (input, history) = (&inputs[0], inputs[0].content.history().expect("it was checked"));
+    let timeline = match history.timeline(&input.ranges) {
+        Err(error @ HistoryError::NotTemporal(_)) => {
+            bail!("{}: {error}\n  {advice}", input.name)
+        }
+        timeline => timeline.with_context(|| input.name.clone())?,
+    };
+    Ok((in_column_order(timeline, scales), history.size()))
+}
+
+/// The timeline among a lattice's concepts, and the number of objects that are not in their own.
+pub fn held_in(timeline: Timeline, lattice: &Lattice) -> Result<(Timeline, u64)> {
+    let none = || anyhow!("no concept has that many objects; lower --min-support");
+    timeline.held_in(lattice).ok_or_else(none)
+}
 
 /// So that intents can be compared by eye, and print alike however the events came.
 pub fn in_column_order(timeline: Timeline, scales: &str) -> Timeline {
@@ -43,9 +79,9 @@ pub struct Heading {
 }
 
 impl Heading {
-    pub fn new(inputs: &[Source], timeline: &Timeline) -> Self {
+    pub fn new(name: String, timeline: &Timeline) -> Self {
         Self {
-            name: inputs.iter().map(Source::to_string).collect::<Vec<_>>().join(" and "),
+            name,
             entities: timeline.entities().len() as u64,
             objects: timeline.object_count(),
             steps: timeline.step_count(),
