@@ -1,1 +1,41 @@
 """Formal Concept Analysis: the natural groups in a table, as an exact concept lattice."""
+
+from ._build import count
+from ._errors import (
+    BusyStoreError,
+    ConceptaError,
+    ConceptaWarning,
+    DamagedStoreError,
+    FileError,
+    FilePermissionError,
+    InputError,
+    InternalError,
+    MissingFileError,
+    StaleConceptError,
+    StoreError,
+    TooLargeError,
+    UnknownNameError,
+    UsageError,
+)
+from ._native import __version__
+from ._progress import Progress
+
+__all__ = [
+    "BusyStoreError",
+    "ConceptaError",
+    "ConceptaWarning",
+    "DamagedStoreError",
+    "FileError",
+    "FilePermissionError",
+    "InputError",
+    "InternalError",
+    "MissingFileError",
+    "Progress",
+    "StaleConceptError",
+    "StoreError",
+    "TooLargeError",
+    "UnknownNameError",
+    "UsageError",
+    "__version__",
+    "count",
+]

@@ -1,4 +1,13 @@
 //! The native module of the Python package. It converts and calls, and holds no algorithms.
+//!
+//! A call reads its keywords with [`options::parse`] and its data as an [`input::Data`], and runs
+//! under [`work::Call::work`], or under [`errors::quick`] if it cannot take long.
+
+mod build;
+mod errors;
+mod input;
+mod options;
+mod work;
 
 use std::ffi::OsString;
 
@@ -9,13 +18,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs the `concepta` command, and gives its exit status.
 #[pyfunction]
-fn main(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| concepta::cli::run(arguments))
+fn main(py: Python, arguments: Vec<OsString>) -> PyResult<u8> {
+    py.detach(|| errors::quick(|| Ok(concepta::cli::run(arguments))))
 }
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    errors::silence_panics();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_class::<input::Input>()?;
+    build::register(module)?;
     Ok(())
 }

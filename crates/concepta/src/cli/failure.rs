@@ -1,12 +1,11 @@
 //! What a failure looks like to the user.
 
-use std::{fmt, io};
+use std::io;
 
 use crate::Error;
 use crate::io::scale::{CellFault, TimeError};
 use crate::io::{Cause, ReadError, WriteError};
 use crate::stream::HistoryError;
-use anyhow::anyhow;
 
 use crate::cli::progress::tell;
 
@@ -17,45 +16,44 @@ const WAYS_TO_SHRINK: &str = "
   concepta concepts   lists or counts any number of them, without edges, in little memory";
 
 /// Wrong usage that the parser of arguments cannot see.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Usage(pub String);
 
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
+/// A name that the input does not have.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unknown(pub String);
 
-impl std::error::Error for Usage {}
+/// Work that is past a limit, with the ways to make it smaller.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TooLarge(pub String);
 
 /// The error of some work other than building a lattice, with its own ways to make it smaller.
 pub fn too_large(error: Error, work: &str, advice: &str) -> anyhow::Error {
-    match error {
-        Error::TooManyConcepts { limit } => {
-            anyhow!("{work} takes more than {limit} concepts{advice}")
-        }
+    let excess = match error {
+        Error::TooManyConcepts { limit } => format!("takes more than {limit} concepts"),
         Error::OutOfMemory { bytes } => {
-            anyhow!(
-                "{work} needs more than the {} MB of memory available{advice}",
-                bytes / 1_000_000
-            )
+            format!("needs more than the {} MB of memory available", bytes / 1_000_000)
         }
-        error => error.into(),
+        error => return error.into(),
+    };
+    TooLarge(format!("{work} {excess}{advice}")).into()
+}
+
+/// The error of a search or of output that is behind a failure.
+fn causes(error: &anyhow::Error) -> (Option<&Error>, Option<&io::Error>) {
+    match error.downcast_ref() {
+        Some(WriteError::Search(error)) => (Some(error), None),
+        Some(WriteError::Io(error)) => (None, Some(error)),
+        _ => (error.downcast_ref(), error.downcast_ref()),
     }
 }
 
-/// Explains the failure and gives the exit status.
-pub fn report(error: &anyhow::Error) -> u8 {
-    let (search, output) = match error.downcast_ref() {
-        Some(WriteError::Search(error)) => (Some(error), None),
-        Some(WriteError::Io(error)) => (None, Some(error)),
-        _ => (error.downcast_ref::<Error>(), error.downcast_ref::<io::Error>()),
-    };
-    // The reader of a pipe has seen all that it wants.
-    if output.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return 0;
-    }
-    let advice = match (search, error.downcast_ref()) {
+/// The lines that say which options would help, or nothing.
+pub fn advice(error: &anyhow::Error) -> &'static str {
+    match (causes(error).0, error.downcast_ref()) {
         (Some(Error::TooManyConcepts { .. } | Error::OutOfMemory { .. }), _) => WAYS_TO_SHRINK,
         (_, Some(ReadError { cause: Cause::UnknownFormat { .. }, .. })) => {
             "\n  --format NAME  says which format it is"
@@ -65,7 +63,16 @@ pub fn report(error: &anyhow::Error) -> u8 {
             "\n  --time COL  names the column of times, for a table or a new stream"
         }
         _ => "",
-    };
+    }
+}
+
+/// Explains the failure and gives the exit status.
+pub fn report(error: &anyhow::Error) -> u8 {
+    let ((_, output), advice) = (causes(error), advice(error));
+    // The reader of a pipe has seen all that it wants.
+    if output.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return 0;
+    }
     // An error in writing a file comes wrapped in its name.
     let is_stdout = output.is_some() && error.source().is_none();
     let place = if is_stdout { "cannot write to standard output: " } else { "" };

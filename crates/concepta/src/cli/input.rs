@@ -1,97 +1,33 @@
 //! INPUT: a context in any format, or a `.concepta` file.
 
-use std::ffi::OsString;
-use std::fmt;
-use std::fs::File;
-use std::io::{IsTerminal, Read, stdin};
-use std::path::{Path, PathBuf};
+use std::io::{IsTerminal, stdin};
 use std::slice;
 
 use crate::Context;
 use crate::io::scale::{Clock, Scales, learn};
-use crate::io::{Input, Loaded, Reader, printable};
+use crate::io::{Input, Loaded, Reader};
 use crate::store::{self, Contents, Saved};
-use crate::stream::{History, Model, Settings};
+use crate::stream::{Model, Settings};
 use anyhow::{Context as _, Result, anyhow, ensure};
 
+use crate::cli::failure::Usage;
 use crate::cli::options::Running;
 use crate::cli::ranges::RangeOptions;
 use crate::cli::reading::TableOptions;
 use crate::cli::selection::{Content, Selection};
+pub use crate::cli::source::Source;
+use crate::cli::source::{Load, Made};
 use crate::cli::{progress, scaling};
 
 pub const HELP: &str = "A table (.csv, .xlsx, .parquet, .jsonl), a context (.cxt, .dat and others), \
     a .concepta file, or - for standard input";
-
-/// A file or standard input. It prints as its name.
-#[derive(Clone)]
-pub struct Source(PathBuf);
-
-impl From<OsString> for Source {
-    fn from(path: OsString) -> Self {
-        Self(path.into())
-    }
-}
-
-impl Source {
-    /// `None` for standard input.
-    pub fn path(&self) -> Option<&Path> {
-        (self.0 != Path::new("-")).then_some(&self.0)
-    }
-
-    fn has_store_extension(&self) -> bool {
-        self.0.extension().is_some_and(|given| given.eq_ignore_ascii_case(store::EXTENSION))
-    }
-
-    fn open(&self) -> Result<Input<'static>> {
-        let name = self.to_string();
-        Ok(match self.path() {
-            Some(path) => Input::new(&name, File::open(path).context(name.clone())?)?,
-            None => Input::new(&name, stdin().lock())?,
-        })
-    }
-
-    /// What a `.concepta` file holds, if this is one that can be opened where it lies.
-    fn in_place(&self) -> Option<Result<Content>> {
-        let (path, mut start) =
-            (self.path().filter(|path| path.is_file())?, [0; store::MAGIC.len()]);
-        if store::is_in_use(path) {
-            return Some(self.content(Contents::open(path)));
-        }
-        // Closing the file any later would drop the locks that SQLite takes on it.
-        File::open(path).ok()?.read_exact(&mut start).ok()?;
-        (start == *store::MAGIC).then(|| self.content(Contents::open(path)))
-    }
-
-    fn content(&self, contents: store::Result<Contents>) -> Result<Content> {
-        Ok(match contents.with_context(|| self.to_string())? {
-            Contents::Table(saved) => Content::Table(*saved),
-            Contents::Events(log) => {
-                Content::Events(History::new(log).with_context(|| self.to_string())?)
-            }
-        })
-    }
-
-    /// The events of a stream's store, or of a saved snapshot.
-    pub fn history(&self) -> Result<History> {
-        match self.in_place().unwrap_or_else(|| self.content(Contents::read(self.open()?)))? {
-            Content::Events(history) => Ok(history),
-            Content::Table(_) => Err(store::Error::NotEvents).context(self.to_string()),
-        }
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&printable(&self.path().map_or("<stdin>".into(), Path::to_string_lossy)))
-    }
-}
 
 /// An input of which only the start has been read, unless it is a `.concepta` file.
 enum Started {
     Saved(Box<Content>),
     /// A file is closed until its turn, but a pipe can be opened only once.
     Raw(Option<Box<Input<'static>>>),
+    Made(Load),
 }
 
 #[derive(clap::Args)]
@@ -133,10 +69,11 @@ impl Reading {
         joined: Option<(&str, &str)>,
         running: &Running,
     ) -> Result<(Vec<Selection>, String)> {
-        let from_stdin = sources.iter().filter(|source| source.path().is_none()).count();
+        let from_stdin = sources.iter().filter(|source| source.is_stdin()).count();
         ensure!(from_stdin <= 1, "standard input can be only one of the inputs");
         let ranges = self.ranges.resolve(&self.clock()?)?;
-        let (contents, scales) = self.contents(sources, joined, !ranges.is_all(), running)?;
+        let (mut contents, scales) = self.contents(sources, joined, !ranges.is_all(), running)?;
+        contents.iter_mut().for_each(|content| running.watch(content));
         let selection = |(source, content): (&Source, _)| Selection {
             name: source.to_string(),
             content,
@@ -153,15 +90,16 @@ impl Reading {
         running: &Running,
     ) -> Result<(Vec<Content>, String)> {
         // Saved scales come first, wherever they stand, since they bind the tables.
-        let started: Vec<_> = sources.iter().map(|it| self.start(it)).collect::<Result<_>>()?;
+        let started: Vec<_> =
+            sources.iter().map(|it| self.start(it, running)).collect::<Result<_>>()?;
         let saved = sources.iter().zip(&started).filter_map(|(source, input)| match input {
             Started::Saved(saved) => Some((source.to_string(), saved.scales())),
-            Started::Raw(_) => None,
+            Started::Raw(_) | Started::Made(_) => None,
         });
         let joined = joined.map(|(name, scales)| (name.into(), scales));
         let earlier = united(joined.into_iter().chain(saved))?;
         // With no table to read, the zone is only that of the ranges, and may be any.
-        let mut options = match started.iter().any(|input| matches!(input, Started::Raw(_))) {
+        let mut options = match started.iter().any(|input| !matches!(input, Started::Saved(_))) {
             true => self.tables.options()?,
             false => self.tables.without_zone()?,
         };
@@ -170,23 +108,28 @@ impl Reading {
         let reader = Reader::new().format(self.tables.format).tables(options.clone());
         let (mut inputs, mut tables) = (Vec::new(), Vec::new());
         for (source, input) in sources.iter().zip(started) {
-            inputs.push(match input {
-                Started::Saved(saved) => *saved,
-                Started::Raw(input) => {
-                    let input = input.map_or_else(|| source.open(), |input| Ok(*input))?;
-                    match reader.load(input)? {
-                        Loaded::Context(context, notes) => {
-                            scaling::tell_notes(&source.to_string(), &notes, running);
-                            let doubt = doubt(&context);
-                            doubt.inspect(|it| running.note(format_args!("note: {source} {it}")));
-                            Content::Table((*context).into())
-                        }
-                        Loaded::Table(table) => {
-                            scaling::tell_notes(table.name(), table.notes(), running);
-                            tables.push((inputs.len(), *table));
-                            Content::Table(Context::new().into())
-                        }
-                    }
+            let loaded = match input {
+                Started::Saved(saved) => {
+                    inputs.push(*saved);
+                    continue;
+                }
+                Started::Raw(Some(input)) => reader.load(*input)?,
+                Started::Raw(None) => reader.load(source.open(running.stop_flag())?)?,
+                Started::Made(load) => load(&options)?,
+            };
+            inputs.push(match loaded {
+                Loaded::Context(context, notes) => {
+                    scaling::tell_notes(&source.to_string(), &notes, running);
+                    // Only a file can have been left so by accident.
+                    let doubt =
+                        doubt(&context).filter(|_| source.path().is_some() || source.is_stdin());
+                    doubt.inspect(|it| running.note(format_args!("note: {source} {it}")));
+                    Content::Table((*context).into())
+                }
+                Loaded::Table(table) => {
+                    scaling::tell_notes(table.name(), table.notes(), running);
+                    tables.push((inputs.len(), *table));
+                    Content::Table(Context::new().into())
                 }
             });
         }
@@ -213,11 +156,21 @@ impl Reading {
                 false => Content::Table(table.into_context(&learned.scales)?.into()),
             };
         }
-        running.note(summary);
+        running.explain(summary);
         self.tables.save(&learned.scales).map(|()| (inputs, learned.scales.to_string()))
     }
 
-    fn start(&self, source: &Source) -> Result<Started> {
+    fn start(&self, source: &Source, running: &Running) -> Result<Started> {
+        if let Some(made) = source.take_made() {
+            ensure!(
+                self.tables.format.is_none(),
+                Usage(format!("--format is for files, not {source}"))
+            );
+            return Ok(match made? {
+                Made::Raw(load) => Started::Made(load),
+                Made::Saved(open) => Started::Saved(open()?.into()),
+            });
+        }
         // Someone who is typing the input would have it written over.
         if source.path().is_some() || !stdin().is_terminal() {
             progress::reading();
@@ -225,7 +178,7 @@ impl Reading {
         if let Some(content) = source.in_place() {
             return Ok(Started::Saved(content?.into()));
         }
-        let input = source.open()?;
+        let input = source.open(running.stop_flag())?;
         let file = source.path().filter(|path| path.is_file());
         // A `.concepta` file that has lost all its bytes must not pass for an empty table.
         let is_named = self.tables.format.is_none() && source.has_store_extension();

@@ -6,6 +6,7 @@ use crate::io::printable;
 use crate::{AttributeId, Context, ObjectId};
 use anyhow::{Result, anyhow, bail};
 
+use crate::cli::failure::Unknown;
 use crate::cli::table;
 
 const SUGGESTIONS: usize = 3;
@@ -103,7 +104,7 @@ pub fn unknown_column(name: &str, columns: Vec<&str>) -> anyhow::Error {
     match nearest(name, columns.iter().copied()) {
         None => {
             let columns = table::list(columns.iter(), 200);
-            anyhow!("{}; the columns are {columns}", unknown("column", name, None))
+            Unknown(format!("{}; the columns are {columns}", unknown("column", name, None))).into()
         }
         nearest => unknown("column", name, nearest),
     }
@@ -115,7 +116,7 @@ pub fn unknown_entity<'a>(name: &str, entities: impl Iterator<Item = &'a str>) -
 
 fn unknown(noun: &str, name: &str, nearest: Option<String>) -> anyhow::Error {
     let advice = nearest.map(|nearest| format!("; did you mean {nearest}?")).unwrap_or_default();
-    anyhow!("no {noun} is named `{}`{advice}", printable(name))
+    Unknown(format!("no {noun} is named `{}`{advice}", printable(name))).into()
 }
 
 /// The few names most like this one, in words, if any is like it at all.

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, stderr};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::io::Writer;
 use crate::store::Saved;
@@ -11,9 +13,10 @@ use clap::value_parser;
 
 use crate::cli::memory;
 use crate::cli::progress::{self, tell};
+use crate::cli::selection::Content;
 use crate::cli::timings::Timings;
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Size")]
 pub struct Size {
     /// Keep the concepts that have at least N objects, or P% of them
@@ -89,7 +92,7 @@ impl Size {
 pub struct Running {
     /// Work on N threads; the output is the same [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
 
     /// Print the result as JSON
     #[arg(long)]
@@ -102,9 +105,59 @@ pub struct Running {
     /// End standard error with the seconds spent reading, computing and writing, as JSON
     #[arg(long)]
     timings: bool,
+
+    #[arg(skip)]
+    host: Option<Host>,
+}
+
+/// A program that runs the command's code in its own process, and so keeps standard error to itself.
+struct Host {
+    stop: Arc<AtomicBool>,
+    notes: Mutex<Notes>,
+}
+
+/// What the command would have said on standard error.
+#[derive(Clone, Default)]
+pub struct Notes {
+    /// What became of the tables' columns.
+    pub scaling: Option<String>,
+    pub doubts: Vec<String>,
 }
 
 impl Running {
+    /// Prints nothing, but keeps the [notes](Self::notes). Reading fails once `stop` is set.
+    pub fn hosted(threads: Option<u16>, stop: Arc<AtomicBool>) -> Self {
+        let host = Some(Host { stop, notes: Mutex::default() });
+        Self { threads, json: false, quiet: true, timings: false, host }
+    }
+
+    fn kept(&self) -> Option<MutexGuard<'_, Notes>> {
+        self.host.as_ref()?.notes.lock().ok()
+    }
+
+    pub fn notes(&self) -> Notes {
+        self.kept().map(|notes| notes.clone()).unwrap_or_default()
+    }
+
+    pub fn stop_flag(&self) -> Option<Arc<AtomicBool>> {
+        self.host.as_ref().map(|host| host.stop.clone())
+    }
+
+    /// Lets the host stop the questions to a history.
+    pub fn watch(&self, content: &mut Content) {
+        if let (Content::Events(history), Some(flag)) = (content, self.stop_flag()) {
+            history.stop_on(flag);
+        }
+    }
+
+    /// Says how tables were scaled.
+    pub fn explain(&self, scaling: String) {
+        match self.kept() {
+            Some(mut notes) => notes.scaling = Some(scaling),
+            None => self.note(scaling),
+        }
+    }
+
     fn has_progress(&self) -> bool {
         !self.quiet && stderr().is_terminal() && !console::is_dumb()
     }
@@ -126,7 +179,9 @@ impl Running {
     }
 
     pub fn note(&self, note: impl Display) {
-        if !self.quiet {
+        if let Some(mut notes) = self.kept() {
+            notes.doubts.push(note.to_string());
+        } else if !self.quiet {
             tell(note);
         }
     }

@@ -1,0 +1,169 @@
+//! Long work: off the GIL, stopped by Ctrl-C, with progress, notes and errors in Python's forms.
+//!
+//! Only Python's main thread can run signal handlers, and a search blocks the thread that starts
+//! it. So the work gets a thread of its own, while the caller's waits and looks for signals.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use concepta::cli::memory;
+use concepta::cli::options::{Running, Size};
+use concepta::store::Saved;
+use concepta::{Error, Lattice, Miner, Progress};
+use pyo3::prelude::*;
+
+use crate::errors::{exception, quick};
+
+const PATIENCE: Duration = Duration::from_millis(50);
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// How a call is to run: its `threads=` and `progress=`. [`crate::options::parse`] gives one.
+#[derive(Default)]
+pub(crate) struct Call {
+    pub threads: Option<u16>,
+    /// A `concepta._progress.Reporter`.
+    pub reporter: Option<Py<PyAny>>,
+}
+
+/// What the work has to hand.
+pub(crate) struct Task {
+    /// For the command's code. Its notes become warnings when the work ends.
+    pub running: Running,
+    status: Arc<Status>,
+    hook: Box<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>,
+}
+
+#[derive(Default)]
+struct Status {
+    stop: Arc<AtomicBool>,
+    /// What is being counted, or nothing while the input is read.
+    unit: Mutex<&'static str>,
+    count: AtomicU64,
+}
+
+/// [`Call::work`] for a call without `threads=` and `progress=`.
+pub(crate) fn work<T: Send>(
+    py: Python,
+    run: impl FnOnce(&Task) -> Result<T> + Send,
+) -> PyResult<T> {
+    Call::default().work(py, run)
+}
+
+impl Call {
+    /// Runs `run` on another thread, without the GIL. If a signal handler or the progress function
+    /// raises, the task is stopped, and that exception is raised once `run` has returned.
+    pub fn work<T: Send>(
+        &self,
+        py: Python,
+        run: impl FnOnce(&Task) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let (task, start) = (&Task::new(self.threads), Instant::now());
+        let outcome = py.detach(|| {
+            thread::scope(|scope| {
+                let (sender, receiver) = mpsc::sync_channel(1);
+                let worker = thread::Builder::new().stack_size(STACK_BYTES);
+                worker
+                    .spawn_scoped(scope, move || _ = sender.send(quick(|| run(task))))
+                    .map_err(|cause| exception(Error::Threads(cause.to_string())))?;
+                loop {
+                    match receiver.recv_timeout(PATIENCE) {
+                        Ok(outcome) => return outcome,
+                        Err(RecvTimeoutError::Disconnected) => {
+                            return Err(exception(Error::Cancelled));
+                        }
+                        Err(RecvTimeoutError::Timeout) => Python::attach(|py| {
+                            py.check_signals().and_then(|()| self.tell(py, "update", task, start))
+                        })
+                        .inspect_err(|_| task.status.stop.store(true, Relaxed))?,
+                    }
+                }
+            })
+        });
+        let closed = self.tell(py, if outcome.is_ok() { "finish" } else { "abandon" }, task, start);
+        let result = outcome?;
+        closed?;
+        for doubt in task.running.notes().doubts {
+            py.import("concepta._errors")?.call_method1("warn", (doubt,))?;
+        }
+        Ok(result)
+    }
+
+    fn tell(&self, py: Python, method: &str, task: &Task, start: Instant) -> PyResult<()> {
+        let Some(reporter) = &self.reporter else { return Ok(()) };
+        let unit = *task.status.unit.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = (unit, task.status.count.load(Relaxed), start.elapsed().as_secs_f64());
+        reporter.call_method1(py, method, state).map(drop)
+    }
+}
+
+impl Task {
+    fn new(threads: Option<u16>) -> Self {
+        let status = Arc::<Status>::default();
+        let shared = status.clone();
+        let hook = Box::new(move |progress: Progress| {
+            shared.count.store(progress.concepts, Relaxed);
+            if shared.stop.load(Relaxed) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        Self { running: Running::hosted(threads, status.stop.clone()), status, hook }
+    }
+
+    /// Is set when the work is to stop: for `History::stop_on` and the like.
+    pub fn stop_flag(&self) -> Arc<AtomicBool> {
+        self.status.stop.clone()
+    }
+
+    /// Fails if the work is to stop: for loops of one's own.
+    pub fn go_on(&self) -> Result<(), Error> {
+        if self.status.stop.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Says how far the work has come, in some unit such as `events`.
+    pub fn report(&self, unit: &'static str, count: u64) {
+        *self.status.unit.lock().unwrap_or_else(PoisonError::into_inner) = unit;
+        self.status.count.store(count, Relaxed);
+    }
+
+    /// A miner that reports and stops, with the threads and the limit, but not the criterion.
+    pub fn miner(&self, size: &Size) -> Miner<'_> {
+        self.report("concepts", 0);
+        size.miner(&self.running).on_progress(&self.hook)
+    }
+
+    /// The same for concepts that are held in memory.
+    pub fn builder(&self, size: &Size) -> Miner<'_> {
+        self.miner(size).memory(budget())
+    }
+
+    /// The input's lattice under the criterion given, or else under its own.
+    pub fn lattice(&self, size: &Size, input: Saved, miner: &Miner) -> Result<Lattice> {
+        let lattice = size.applied_to(input).into_lattice(miner)?;
+        size.check(&lattice)?;
+        self.report("concepts", lattice.len() as u64);
+        Ok(lattice)
+    }
+}
+
+/// Asking the system takes longer than a small build, so an answer is kept for a moment.
+fn budget() -> u64 {
+    static KNOWN: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+    // Never waits: a forked child could inherit the lock taken.
+    let known = KNOWN.try_lock().ok().and_then(|known| *known);
+    if let Some((_, bytes)) = known.filter(|(asked, _)| asked.elapsed() < PATIENCE) {
+        return bytes;
+    }
+    let bytes = memory::budget();
+    if let Ok(mut known) = KNOWN.try_lock() {
+        *known = Some((Instant::now(), bytes));
+    }
+    bytes
+}
