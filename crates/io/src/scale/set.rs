@@ -46,6 +46,11 @@ impl Scales {
         self.columns.insert(column.into(), scale);
     }
 
+    /// The same with no column's scale.
+    pub(crate) fn without_columns(&self) -> Self {
+        Self { columns: IndexMap::default(), ..self.clone() }
+    }
+
     /// Each column with its scale, in the order in which they were set.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Scale)> {
         self.columns.iter().map(|(column, scale)| (column.as_str(), scale))

@@ -189,6 +189,12 @@ impl Column {
         self.cells.clear();
     }
 
+    /// Takes a distinct cell that was counted elsewhere, and so has no rows to replay.
+    pub fn add_counted(&mut self, cell: &[u8], count: u64) {
+        self.values.push(Value { bytes: cell.into(), first_row: 0 });
+        self.counts.push(count);
+    }
+
     /// The bytes of all the cells whose text is kept.
     pub fn text_bytes(&self) -> usize {
         let coded = self.values.iter().zip(&self.counts);

@@ -55,6 +55,24 @@ pub(super) fn table(
     pass.finish(source.notes(), &last)
 }
 
+/// A table of so many rows, of which only each column's distinct cells and their counts are known.
+pub(super) fn counted<'a>(
+    name: String,
+    header: &[String],
+    cells: impl Iterator<Item = Vec<(&'a str, u64)>>,
+    rows: u64,
+    options: &Options,
+) -> Result<Table, Fault> {
+    let mut pass = Pass::new(name, options, None);
+    pass.table.lines.add(0, 0);
+    pass.table.rows = rows;
+    pass.add_columns(header)?;
+    for (column, cells) in pass.table.columns.iter_mut().zip(cells) {
+        cells.into_iter().for_each(|(cell, count)| column.add_counted(cell.as_bytes(), count));
+    }
+    pass.finish(Vec::new(), &Record::new())
+}
+
 fn is_total(row: &Record) -> bool {
     let first =
         row.iter().map(<[u8]>::trim_ascii).find(|cell| !cell.is_empty()).unwrap_or_default();

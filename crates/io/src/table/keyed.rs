@@ -37,6 +37,15 @@ impl Keyed {
         index
     }
 
+    /// Each object's name and attributes.
+    pub fn rows(self) -> impl Iterator<Item = (Box<str>, Vec<AttributeId>)> {
+        self.rows.into_iter().map(|(name, mut row)| {
+            row.sort_unstable();
+            row.dedup();
+            (name, row)
+        })
+    }
+
     pub fn add_to(self, context: &mut Context) {
         let mut degrees = self.degrees.iter();
         for (name, attributes) in &self.rows {

@@ -9,6 +9,7 @@
 #[cfg(feature = "arrow")]
 mod arrow;
 mod block;
+mod census;
 mod column;
 mod context;
 mod csv;
@@ -21,6 +22,7 @@ mod lists;
 mod note;
 mod options;
 mod parquet;
+mod recipe;
 mod record;
 mod sample;
 mod spool;
@@ -31,6 +33,9 @@ use crate::read::{Fault, Lines};
 use crate::scale::profile::Profile;
 use crate::scale::{CellError, Notation, Scales, roles};
 use crate::{Format, Input};
+#[cfg(feature = "arrow")]
+pub use arrow::{arrow_columns, arrow_records};
+pub use census::{Census, CensusError};
 use column::Column;
 pub use context::ScaledRow;
 pub use csv::{CsvParser, Taken};
@@ -43,6 +48,7 @@ pub use jsonl::JsonParser;
 pub(crate) use lists::{baskets, pairs};
 pub use note::Note;
 pub use options::Options;
+pub use recipe::{Recipe, Summariser, Uniter};
 pub(crate) use record::Cell;
 pub use record::Record;
 use spool::Spool;

@@ -2,7 +2,7 @@
 
 /// The most numbers that quantiles are taken from. With half as many, a quartile is off by a
 /// third of a percent of the rows, as a standard deviation.
-const SAMPLE: usize = 1 << 15;
+pub(super) const SAMPLE: usize = 1 << 15;
 
 /// One in `2^level` of some numbers, chosen by a hash of their place, so the same on every run.
 #[derive(Default)]

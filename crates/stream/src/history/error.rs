@@ -36,6 +36,9 @@ pub enum HistoryError {
     /// The flag given to [`History::stop_on`](crate::History::stop_on) was set.
     #[error("cancelled")]
     Cancelled,
+    /// Encoded events were damaged on their way to a store, or made for another model.
+    #[error("it was sent events that are damaged, or were encoded for another store")]
+    BadParcel,
     /// A recorder was used after a failure.
     #[error("an earlier write failed; the store is as it was at the last commit")]
     Stopped,

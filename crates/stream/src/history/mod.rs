@@ -15,6 +15,7 @@ mod histogram;
 mod merge;
 mod novelty;
 mod objects;
+pub(crate) mod parcel;
 pub mod period;
 mod prune;
 mod question;

@@ -199,7 +199,7 @@ impl Decoder {
 
 /// Sorts a row, and drops what it repeats.
 #[inline]
-fn make_rising(row: &mut Vec<AttributeId>) {
+pub(super) fn make_rising(row: &mut Vec<AttributeId>) {
     // Counting the lesser ids of each has no branch to miss, unlike a sort of a short row.
     const SHORT: usize = 8;
     if row.len() <= SHORT {

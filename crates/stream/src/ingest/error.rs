@@ -34,6 +34,9 @@ pub enum IngestError {
         /// What there is.
         columns: Vec<String>,
     },
+    /// A batch does not go on from what the store has. The message follows the store's name.
+    #[error(transparent)]
+    Batch(#[from] super::BatchError),
     /// The live lattice is past the miner's limits.
     #[error(transparent)]
     Lattice(#[from] concepta_core::Error),

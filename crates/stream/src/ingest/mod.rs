@@ -3,11 +3,13 @@
 //! A commit holds events together with the source's bookmark after them, so whatever stops the
 //! process, the store has each event of a file or a topic exactly once.
 
+mod batch;
 mod decode;
 mod error;
 mod gate;
 mod layout;
 mod observer;
+mod packer;
 mod plan;
 mod split;
 mod start;
@@ -21,6 +23,7 @@ use std::time::{Duration, Instant};
 
 use crate::source::{Poll, Source};
 use crate::{History, LiveLattice, Recorder, Time, Timeline};
+pub use batch::{Batch, BatchError, BatchId, Holds};
 use decode::Decoder;
 pub use error::IngestError;
 use error::Result;
@@ -28,6 +31,7 @@ use gate::Gate;
 pub use gate::JUMP_RUN;
 use layout::{Cursor, Header};
 pub use observer::{Notice, Observer};
+pub use packer::Packer;
 pub use plan::Plan;
 use split::Ending;
 use start::{Place, State};

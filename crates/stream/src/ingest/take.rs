@@ -14,7 +14,7 @@ use crate::BadEvent;
 /// and where they would not.
 const OPEN_QUOTE: [Duration; 2] = [Duration::from_millis(400), Duration::from_secs(5)];
 /// How much of a bad event is kept.
-const KEPT_BYTES: usize = 64 << 10;
+pub(super) const KEPT_BYTES: usize = 64 << 10;
 
 impl Ingest {
     pub(super) fn take_running_text(

@@ -3,6 +3,7 @@
 //! Cells are spelled as those of a Parquet file, and blocks end at the same rows, so the two give
 //! one context. How the rows are split into batches makes no difference.
 
+mod records;
 mod spell;
 mod strip;
 
@@ -16,6 +17,7 @@ use super::gather::{BLOCK_ROWS, Pass};
 use super::{Options, Record, Table, typed};
 use crate::read::Fault;
 use crate::{Cause, ReadError, limits};
+pub use records::{arrow_columns, arrow_records};
 use strip::Strip;
 
 /// About the most cells that are spelled ahead.
