@@ -67,9 +67,11 @@ fn class_of(error: &(dyn StdError + 'static)) -> Option<(&'static str, Option<i3
         return Some((class, error.raw_os_error()));
     } else if let Some(error) = error.downcast_ref::<Error>() {
         match error {
-            Error::TooManyConcepts { .. } | Error::OutOfMemory { .. } => "TooLargeError",
+            Error::TooManyConcepts { .. }
+            | Error::OutOfMemory { .. }
+            | Error::TooManyObjects { .. } => "TooLargeError",
             Error::Inconsistent(_) => "DamagedStoreError",
-            Error::AmbiguousName { .. } => "InputError",
+            Error::AmbiguousName { .. } | Error::NotASummary(_) => "InputError",
             _ => "ConceptaError",
         }
     } else if let Some(error) = error.downcast_ref::<store::Error>() {

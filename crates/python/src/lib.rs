@@ -7,6 +7,9 @@ mod build;
 mod errors;
 mod input;
 mod options;
+mod sink;
+mod summary;
+mod summary_scales;
 mod work;
 
 use std::ffi::OsString;
@@ -29,5 +32,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_class::<input::Input>()?;
     build::register(module)?;
+    summary::register(module)?;
+    sink::register(module)?;
     Ok(())
 }
