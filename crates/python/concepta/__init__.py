@@ -19,6 +19,7 @@ from ._errors import (
 )
 from ._native import __version__
 from ._progress import Progress
+from ._tables import Table
 
 __all__ = [
     "BusyStoreError",
@@ -33,6 +34,7 @@ __all__ = [
     "Progress",
     "StaleConceptError",
     "StoreError",
+    "Table",
     "TooLargeError",
     "UnknownNameError",
     "UsageError",

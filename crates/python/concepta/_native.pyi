@@ -19,6 +19,8 @@ def count(data: object, options: _Options) -> int: ...
 
 # Frames and tables
 
+def name_tuples(column: object) -> list[tuple[str, ...]]: ...
+
 # Knowledge and events
 
 # Mining on Spark

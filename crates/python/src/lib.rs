@@ -10,6 +10,7 @@ mod options;
 mod sink;
 mod summary;
 mod summary_scales;
+mod tables;
 mod work;
 
 use std::ffi::OsString;
@@ -34,5 +35,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     build::register(module)?;
     summary::register(module)?;
     sink::register(module)?;
+    tables::register(module)?;
     Ok(())
 }
