@@ -1,4 +1,4 @@
-//! `JOB FILE [SHARE]`: times library calls on a FIMI file, on one thread, and prints a JSON line.
+//! `JOB FILE [SHARE|SUPPORT]`: times library calls on a FIMI file, on one thread, and prints a JSON line.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -72,14 +72,36 @@ fn rules(miner: &Miner, context: Context) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Collects all concepts, with their intents and supports. The digest is that of `adapters/frames.py`.
+fn list(miner: &Miner, context: &Context) -> Result<(), Box<dyn Error>> {
+    let (seconds, parts) = timed(|| miner.list(context));
+    let weight = |id| Ok((context.attribute_name(id).parse::<u64>()? + 1).pow(3));
+    let weights = context.attributes().map(weight).collect::<Result<Vec<_>, Box<dyn Error>>>()?;
+    let (mut concepts, mut digest) = (0, 0u64);
+    for (intent, support) in parts?.iter().flat_map(|part| part.iter()) {
+        let sum = intent.iter().fold(0u64, |sum, id| sum.wrapping_add(weights[id.index()]));
+        let counted = u64::from(support) % context.object_count() as u64;
+        digest = digest.wrapping_add(sum.wrapping_mul(sum).wrapping_mul(counted));
+        concepts += 1;
+    }
+    println!(
+        r#"{{"seconds": {seconds}, "concepts": {concepts}, "edges": null, "digest": {digest}}}"#
+    );
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [job, file, rest @ ..] = &arguments[..] else {
-        return Err("expected JOB FILE [SHARE]".into());
+        return Err("expected JOB FILE [SHARE|SUPPORT]".into());
     };
     let text = std::fs::read_to_string(file)?;
     let rows: Vec<Row> = text.lines().map(|line| line.split_whitespace().collect()).collect();
     let miner = Miner::new().threads(1).limit(u64::MAX);
+    if job == "list" {
+        let support: u32 = rest.first().ok_or("expected the least support")?.parse()?;
+        return list(&miner.min_support(support), &context(&rows));
+    }
     if job == "rules" {
         return rules(&miner, context(&rows));
     }

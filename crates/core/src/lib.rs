@@ -8,6 +8,7 @@
 //! ```
 
 mod bits;
+mod concept_list;
 mod context;
 mod degree;
 mod dual;
@@ -29,6 +30,7 @@ mod summary;
 #[cfg(test)]
 mod testing;
 
+pub use concept_list::ConceptList;
 pub use context::{ClosedSet, Context, Origin};
 pub use degree::{Degree, FuzzySet, Graded, graded, sort_partial};
 pub use edit::Changes;

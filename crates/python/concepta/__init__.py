@@ -1,6 +1,7 @@
 """Formal Concept Analysis: the natural groups in a table, as an exact concept lattice."""
 
 from ._build import count
+from ._concepts import ConceptBatches, concept_batches, concepts
 from ._errors import (
     BusyStoreError,
     ConceptaError,
@@ -23,6 +24,7 @@ from ._tables import Table
 
 __all__ = [
     "BusyStoreError",
+    "ConceptBatches",
     "ConceptaError",
     "ConceptaWarning",
     "DamagedStoreError",
@@ -39,5 +41,7 @@ __all__ = [
     "UnknownNameError",
     "UsageError",
     "__version__",
+    "concept_batches",
+    "concepts",
     "count",
 ]

@@ -2,6 +2,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeAlias, final
 
+from ._tables import ArrowStream
+
 _Options: TypeAlias = Mapping[str, object]
 
 __version__: str
@@ -19,7 +21,26 @@ def count(data: object, options: _Options) -> int: ...
 
 # Frames and tables
 
+def table_input(name: str, stream: object, index: int) -> Input: ...
+def sets_input(name: str, rows: object, objects: Sequence[str] | None) -> Input: ...
+def matrix_input(
+    name: str,
+    rows: int,
+    objects: Sequence[str] | None,
+    attributes: Sequence[str],
+    cells: object,
+    values: object,
+) -> Input: ...
 def name_tuples(column: object) -> list[tuple[str, ...]]: ...
+def concepts(data: object, extents: bool, options: _Options) -> ArrowStream: ...
+
+@final
+class ConceptBatches:
+    def __new__(
+        cls, data: object, rows: int, extents: bool, options: _Options
+    ) -> ConceptBatches: ...
+    def empty(self) -> ArrowStream: ...
+    def read(self) -> ArrowStream | None: ...
 
 # Knowledge and events
 

@@ -5,6 +5,7 @@
 
 mod build;
 mod errors;
+mod frames;
 mod input;
 mod options;
 mod sink;
@@ -35,6 +36,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     build::register(module)?;
     summary::register(module)?;
     sink::register(module)?;
+    frames::register(module)?;
     tables::register(module)?;
     Ok(())
 }

@@ -19,9 +19,9 @@ use pyo3::prelude::*;
 
 use crate::errors::{exception, quick};
 
-const PATIENCE: Duration = Duration::from_millis(50);
+pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
 /// As much as a main thread has.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// How a call is to run: its `threads=` and `progress=`. [`crate::options::parse`] gives one.
 #[derive(Default)]

@@ -16,7 +16,7 @@ use crate::cli::ranges::RangeOptions;
 use crate::cli::reading::TableOptions;
 use crate::cli::selection::{Content, Selection};
 pub use crate::cli::source::Source;
-use crate::cli::source::{Load, Made};
+use crate::cli::source::{Load, Loading, Made};
 use crate::cli::{progress, scaling};
 
 pub const HELP: &str = "A table (.csv, .xlsx, .parquet, .jsonl), a context (.cxt, .dat and others), \
@@ -97,7 +97,7 @@ impl Reading {
             Started::Raw(_) | Started::Made(_) => None,
         });
         let joined = joined.map(|(name, scales)| (name.into(), scales));
-        let earlier = united(joined.into_iter().chain(saved))?;
+        let mut earlier = united(joined.into_iter().chain(saved))?;
         // With no table to read, the zone is only that of the ranges, and may be any.
         let mut options = match started.iter().any(|input| !matches!(input, Started::Saved(_))) {
             true => self.tables.options()?,
@@ -115,7 +115,11 @@ impl Reading {
                 }
                 Started::Raw(Some(input)) => reader.load(*input)?,
                 Started::Raw(None) => reader.load(source.open(running.stop_flag())?)?,
-                Started::Made(load) => load(&options)?,
+                Started::Made(load) => load(Loading {
+                    options: &options,
+                    stop: running.stop_flag(),
+                    scales: &mut earlier,
+                })?,
             };
             inputs.push(match loaded {
                 Loaded::Context(context, notes) => {

@@ -24,7 +24,7 @@ pub mod reading;
 pub mod scaling;
 pub mod selection;
 mod serve;
-mod source;
+pub mod source;
 pub mod streaming;
 mod summary;
 mod table;

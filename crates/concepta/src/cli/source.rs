@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use crate::io::scale::Scales;
 use crate::io::table::Options;
 use crate::io::{Input, Loaded, printable};
 use crate::store::{self, Contents};
@@ -16,7 +17,16 @@ use anyhow::{Context as _, Result, anyhow};
 
 use crate::cli::selection::Content;
 
-pub(super) type Load = Box<dyn FnOnce(&Options) -> Result<Loaded> + Send>;
+pub(super) type Load = Box<dyn FnOnce(Loading) -> Result<Loaded> + Send>;
+
+/// What an input in memory is read with.
+pub struct Loading<'a> {
+    pub options: &'a Options,
+    /// Is set when the reading is to stop.
+    pub stop: Option<Arc<AtomicBool>>,
+    /// The scales so far. A context that is made from degrees adds its own.
+    pub scales: &'a mut Scales,
+}
 
 /// An input that a program has in memory.
 pub(super) enum Made {
@@ -50,7 +60,7 @@ impl From<OsString> for Source {
 impl Source {
     /// Stands for a table or a context in a file: `load` gives what a reader with those options
     /// would. It can be read once.
-    pub fn raw(name: &str, load: impl FnOnce(&Options) -> Result<Loaded> + Send + 'static) -> Self {
+    pub fn raw(name: &str, load: impl FnOnce(Loading) -> Result<Loaded> + Send + 'static) -> Self {
         Self::in_memory(name, Made::Raw(Box::new(load)))
     }
 

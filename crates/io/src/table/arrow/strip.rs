@@ -101,7 +101,7 @@ impl Strip {
         Ok(())
     }
 
-    /// Tells whether they are numbers that their text would give back.
+    /// Tells whether they are numbers. Floats of 32 bits stand for their text, which is shorter.
     fn fill_numbers(&mut self, array: &dyn Array, nulls: Option<&NullBuffer>) -> bool {
         downcast_integer_array!(
             array => {
@@ -110,12 +110,12 @@ impl Strip {
                 self.numbers.extend(values.map(|value| value as f64));
             }
             _ => match array.as_primitive_opt::<Float64Type>().map(|array| array.values()) {
-                Some(values) if !values.iter().any(|value| value.is_infinite()) => {
+                Some(values) => {
                     self.hashes.extend(values.iter().map(|&value| bits(value)));
                     // The sum has no negative zero.
                     self.numbers.extend(values.iter().map(|value| value + 0.0));
                 }
-                _ => return false,
+                None => return false,
             }
         );
         for (row, _) in nulls.into_iter().flatten().enumerate().filter(|(_, is_valid)| !is_valid) {
