@@ -34,6 +34,9 @@ pub enum Error {
     /// What was given to [`Summary::from_bytes`](crate::Summary::from_bytes) is not a summary.
     #[error("not a summary: {0}")]
     NotASummary(&'static str),
+    /// A search cannot be cut into shares, or a [`Share`](crate::Share) cannot be read or run.
+    #[error("cannot share the search: {0}")]
+    Unshareable(&'static str),
     /// The progress hook asked to stop.
     #[error("cancelled")]
     Cancelled,

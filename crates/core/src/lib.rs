@@ -24,6 +24,7 @@ mod lists;
 mod merge;
 mod miner;
 mod search;
+mod share;
 mod size;
 mod sorted;
 mod summary;
@@ -46,5 +47,6 @@ pub use lattice::{
     Concept, Diagram, EaLattice, EaNode, Excerpt, HeldConcept, Lattice, Surroundings,
 };
 pub use miner::{Algorithm, DEFAULT_LIMIT, Miner};
+pub use share::{Batch, ContentId, Product, Share};
 pub use size::{MinSupport, Size};
 pub use summary::Summary;

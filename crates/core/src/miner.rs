@@ -44,7 +44,7 @@ pub struct Miner<'a> {
     pub(crate) algorithm: Algorithm,
     pub(crate) size: Size,
     limit: Option<u64>,
-    resources: Resources<'a>,
+    pub(crate) resources: Resources<'a>,
 }
 
 impl Default for Miner<'_> {
@@ -163,12 +163,18 @@ impl<'a> Miner<'a> {
         self.visit_all(context, &mut visit)
     }
 
-    /// Not generic, so that the search is compiled once rather than for every caller.
-    fn visit_all(&self, context: &Context, visit: Visitor) -> Result<()> {
+    /// [`Miner::threshold`], after a count if there is a limit to keep.
+    pub(crate) fn checked_threshold(&self, context: &Context) -> Result<u32> {
         let min_support = self.threshold(context)?;
         if let Some(limit) = self.limit {
             self.count_from(context, min_support, limit)?;
         }
+        Ok(min_support)
+    }
+
+    /// Not generic, so that the search is compiled once rather than for every caller.
+    fn visit_all(&self, context: &Context, visit: Visitor) -> Result<()> {
+        let min_support = self.checked_threshold(context)?;
         let search = |context: &Context, visit: Visitor| {
             let (job, tags) = (Job::new(self.resources), Tags::new(context.attribute_count(), 0));
             search_alone(

@@ -14,21 +14,32 @@
 //! whose intent it meets, and [`Root::leftover`] supplies the unmarked ones.
 //!
 //! An edge is reported as the *key* of its lower end: the sum of the [`Tags`] of its intent.
+//!
+//! Threads share a search as it runs, by [`schedule`]. For processes that cannot talk to each other,
+//! it is cut beforehand into [`spans`], by a [`plan`](mod@plan).
 
 mod covers;
+mod cursor;
 mod dense;
+mod gather;
 mod lanes;
+mod plan;
 mod project;
 mod root;
 mod schedule;
 mod sink;
+mod spans;
 mod sparse;
 mod tags;
 mod twigs;
 mod walk;
 mod word;
 
+pub(crate) use cursor::{Cursor, Track};
+pub(crate) use gather::{Gather, Intents, Links};
+pub(crate) use plan::plan;
 pub(crate) use root::Root;
 pub(crate) use schedule::{search, search_alone};
 pub(crate) use sink::{Count, Found, Sink, Supports, Visit, Visitor};
+pub(crate) use spans::Span;
 pub(crate) use tags::Tags;

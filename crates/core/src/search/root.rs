@@ -28,7 +28,11 @@ pub(crate) struct Root<'a> {
 
 impl<'a> Root<'a> {
     pub fn new(context: &'a Context, tags: Tags) -> Self {
-        let tags: Vec<_> = context.attributes().map(|attribute| tags.tag(attribute)).collect();
+        Self::tagged(context, context.attributes().map(|attribute| tags.tag(attribute)).collect())
+    }
+
+    /// With any distinct tags, one for each attribute. They have no effect on the order of a walk.
+    pub fn tagged(context: &'a Context, tags: Vec<u64>) -> Self {
         let longest = context.distinct_rows().map(|(row, _)| row.len()).max().unwrap_or(0);
         let by_length = context.distinct_rows().map(|(row, weight)| (row.len(), (row, weight)));
         let by_length = crate::lists::Lists::grouped(longest + 1, by_length);
@@ -74,6 +78,12 @@ impl<'a> Root<'a> {
         }
     }
 
+    /// Whether a row could still be a concept by itself, for all that the walks have met.
+    pub(super) fn may_be_left(&self, row: usize, min_support: u32) -> bool {
+        let row = self.rows.get(row);
+        row.is_some_and(|row| !row.contained.load(Relaxed) && row.weight >= min_support)
+    }
+
     /// The number of rows that [`Root::leftover`] can be asked about.
     pub(super) fn len(&self) -> usize {
         self.rows.len()
@@ -91,7 +101,7 @@ impl<'a> Root<'a> {
         let empty_bottom = !full && sink.min_support() == 0;
         intent.clear();
         let (support, key) = match self.rows.get(index) {
-            Some(row) if !row.contained.load(Relaxed) && row.weight >= sink.min_support() => {
+            Some(row) if self.may_be_left(index, sink.min_support()) => {
                 intent.extend(self.intents[index].iter().map(|id| self.tags[id.index()]));
                 if S::EDGES && empty_bottom {
                     sink.lower_covers().push(self.bottom_key);

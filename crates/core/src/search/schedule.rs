@@ -9,10 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::walk::Walk;
+use super::walk::{SLICE, Walk};
 use super::{Root, Sink};
 use crate::job::Job;
-use crate::kernel::with_kernel;
 
 /// Slices done before other threads are started: a small search is over sooner than they are up.
 const SLICES_ALONE: usize = if cfg!(test) { 1 } else { 10 };
@@ -20,7 +19,7 @@ const ROWS_PER_SLICE: usize = if cfg!(test) { 16 } else { 4096 };
 
 /// Does a slice of a walk, and tells whether to go on with it.
 fn advance<S: Sink>(job: &Job, root: &Root, walk: &mut Walk, sink: &mut S) -> bool {
-    let more = with_kernel!(job.kernel, |k| walk.advance(k, root, sink));
+    let more = walk.advance(job.kernel, root, sink, SLICE);
     pause(job, std::mem::take(&mut walk.found), sink) && more
 }
 

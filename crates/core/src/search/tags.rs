@@ -36,7 +36,7 @@ impl Tags {
 }
 
 #[inline(always)]
-fn scramble(word: u64) -> u64 {
+pub(super) fn scramble(word: u64) -> u64 {
     let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }

@@ -12,10 +12,10 @@ use super::twigs;
 use super::word::{Sieve, Word};
 use super::{Found, Root, Sink};
 use crate::bits;
-use crate::kernel::Kernel;
+use crate::kernel::{AnyKernel, Kernel, with_kernel};
 
 /// The work between pauses, in columns looked at: about a tenth of a millisecond.
-const SLICE: usize = if cfg!(test) { 200 } else { 60_000 };
+pub(super) const SLICE: usize = if cfg!(test) { 200 } else { 60_000 };
 
 /// A concept on the path.
 #[derive(Clone, Default)]
@@ -49,26 +49,28 @@ pub(super) struct Reached {
 
 /// A concept whose table is `sparse` or, failing that, `dense`.
 #[derive(Clone, Default)]
-struct Tall {
-    node: Node,
-    sparse: Option<Arc<Sparse>>,
-    dense: Dense,
+pub(super) struct Tall {
+    pub node: Node,
+    pub sparse: Option<Arc<Sparse>>,
+    pub dense: Dense,
 }
 
 /// The path is `tall[..tall_len]` and then `words[..words_len]`. Tables past it are kept for their
 /// allocations.
 #[derive(Default)]
 pub(super) struct Walk {
-    tall: Vec<Tall>,
-    tall_len: usize,
-    words: Vec<Word>,
-    words_len: usize,
+    pub tall: Vec<Tall>,
+    pub tall_len: usize,
+    pub words: Vec<Word>,
+    pub words_len: usize,
     word_rows: Rows,
     intent: Vec<u64>,
     dense_scratch: dense::Scratch,
     sparse_scratch: project::Scratch,
     ranks: Vec<u64>,
     at_top: bool,
+    /// Whether the concepts on the way are only passed through, so that their covers can be spared.
+    pub passing: bool,
     /// Concepts found since the caller last reset this.
     pub found: u64,
 }
@@ -105,11 +107,28 @@ impl Walk {
         &self.intent
     }
 
-    /// Does a slice of work, and tells whether any is left.
+    /// Does at least this much work, and tells whether any is left.
+    #[inline(never)]
+    pub fn advance<S: Sink>(
+        &mut self,
+        kernel: AnyKernel,
+        root: &Root,
+        sink: &mut S,
+        budget: usize,
+    ) -> bool {
+        with_kernel!(kernel, |k| self.advance_with(k, root, sink, budget))
+    }
+
     #[inline(always)]
-    pub fn advance<K: Kernel, S: Sink>(&mut self, k: K, root: &Root, sink: &mut S) -> bool {
+    fn advance_with<K: Kernel, S: Sink>(
+        &mut self,
+        k: K,
+        root: &Root,
+        sink: &mut S,
+        budget: usize,
+    ) -> bool {
         let mut work = 0;
-        while work < SLICE {
+        while work < budget {
             work += match (self.words_len, self.tall_len) {
                 (0, 0) => return false,
                 (0, _) => k.run(
@@ -118,7 +137,7 @@ impl Walk {
                 ),
                 _ => k.run(
                     #[inline(always)]
-                    || self.walk_words(k, root, sink, SLICE - work),
+                    || self.walk_words(k, root, sink, budget - work),
                 ),
             };
         }
@@ -174,14 +193,14 @@ impl Walk {
             child.node.children.clear();
             if let Some(table) = &child.sparse {
                 work += SLICE;
-                if S::EDGES {
+                if S::EDGES && !self.passing {
                     table.lower_covers(own, wanted, sink.lower_covers());
                 }
                 child.node.children.extend(table.barred as u64..table.columns() as u64);
                 self.tall_len += 1;
             } else if child.dense.words() > 1 {
                 work += child.dense.cells.len();
-                if S::EDGES {
+                if S::EDGES && !self.passing {
                     child.dense.lower_covers(k, own, wanted, &mut self.ranks, sink.lower_covers());
                 }
                 child.node.children.extend(child.dense.barred as u64..child.dense.columns as u64);

@@ -1,0 +1,166 @@
+//! A walk that is steered: it goes down by chosen columns, and visits chosen children.
+//!
+//! The cursor holds the children of the concepts on the path, and the walk has only those that it
+//! is sent to. So the walk ends when they do, and leaves the path's tables as they were.
+
+use super::walk::{Node, SLICE, Walk};
+use super::{Gather, Root};
+use crate::job::Job;
+
+/// One walk of a search, and where its concepts go.
+pub(crate) struct Track<'a, S> {
+    pub(super) root: Root<'a>,
+    walk: Walk,
+    pub sink: S,
+}
+
+impl<'a, S: Gather> Track<'a, S> {
+    pub fn new(root: Root<'a>, sink: S) -> Self {
+        Self { walk: Walk::whole(&root, sink.min_support()), root, sink }
+    }
+}
+
+/// A concept on the path.
+struct Level {
+    /// The walk's numbers of tall tables and of words there.
+    lens: (usize, usize),
+    /// The columns that may lead on, rising.
+    children: Vec<u64>,
+    rows: usize,
+}
+
+/// What is known of a child before the descent to it.
+#[derive(Clone, Copy)]
+pub(super) struct Prospect {
+    /// The columns that may stay open in it.
+    pub later: usize,
+    pub rows: usize,
+    pub parent_rows: usize,
+    /// The rough nanoseconds that the descent takes.
+    pub cost: usize,
+}
+
+/// Tracks that differ only in their tags, and so keep in step.
+pub(crate) struct Cursor<'a, S> {
+    pub(super) job: &'a Job<'a>,
+    pub(super) tracks: Vec<Track<'a, S>>,
+    /// The first is the parent of the top.
+    levels: Vec<Level>,
+    /// The column that leads to each level after the first.
+    path: Vec<u32>,
+}
+
+impl Walk {
+    fn last(&mut self) -> &mut Node {
+        match self.words_len {
+            0 => &mut self.tall[self.tall_len - 1].node,
+            len => &mut self.words[len - 1].node,
+        }
+    }
+}
+
+impl<'a, S: Gather> Cursor<'a, S> {
+    pub fn new(job: &'a Job<'a>, mut tracks: Vec<Track<'a, S>>) -> Self {
+        let children = std::mem::take(&mut tracks[0].walk.last().children);
+        let levels = vec![Level { lens: (1, 0), children, rows: tracks[0].root.len() }];
+        Self { job, tracks, levels, path: Vec::new() }
+    }
+
+    pub(super) fn path(&self) -> &[u32] {
+        &self.path
+    }
+
+    fn level(&self) -> &Level {
+        self.levels.last().expect("the first level stays")
+    }
+
+    /// The columns that may lead on from the end of the path, rising. A walk takes the last first.
+    pub(super) fn children(&self) -> &[u64] {
+        &self.level().children
+    }
+
+    /// Shortens the path to this many columns. The top can be visited only once, so a path that
+    /// has been emptied leads nowhere.
+    pub(super) fn rise(&mut self, len: usize) {
+        if len == 0 && !self.path.is_empty() {
+            self.levels[0].children.clear();
+        }
+        self.path.truncate(len);
+        self.levels.truncate(len + 1);
+    }
+
+    /// Makes some of [`Cursor::children`] all that is left to walk.
+    pub(super) fn aim(&mut self, places: std::ops::Range<usize>) {
+        let level = self.levels.last().expect("the first level stays");
+        for Track { walk, .. } in &mut self.tracks {
+            (walk.tall_len, walk.words_len) = level.lens;
+            walk.last().children.clear();
+            walk.last().children.extend(&level.children[places.clone()]);
+        }
+    }
+
+    /// Does a slice of the walk that was aimed, and tells whether any is left.
+    pub(super) fn advance(&mut self) -> bool {
+        self.work(SLICE)
+    }
+
+    fn work(&mut self, budget: usize) -> bool {
+        let mut more = false;
+        for Track { root, walk, sink } in &mut self.tracks {
+            more = walk.advance(self.job.kernel, root, sink, budget);
+        }
+        more
+    }
+
+    /// Visits one of [`Cursor::children`], and adds it to the path. If it is only `passing`, what
+    /// the sinks are given is incomplete.
+    pub(super) fn enter(&mut self, place: usize, passing: bool) {
+        let (column, rows) = (self.children()[place], self.prospect(place).rows);
+        let before = self.level().lens;
+        self.aim(place..place + 1);
+        self.tracks.iter_mut().for_each(|track| track.walk.passing = passing);
+        self.work(1);
+        let mut level = Level { lens: before, children: Vec::new(), rows };
+        for Track { walk, .. } in &mut self.tracks {
+            walk.passing = false;
+            if (walk.tall_len, walk.words_len) > before {
+                level.lens = (walk.tall_len, walk.words_len);
+                level.children = std::mem::take(&mut walk.last().children);
+            }
+        }
+        self.levels.push(level);
+        self.path.push(column as u32);
+    }
+
+    /// Empties the sinks, and returns the number of concepts that have been found for them.
+    pub(super) fn clear(&mut self) -> u64 {
+        let mut found = 0;
+        for Track { walk, sink, .. } in &mut self.tracks {
+            sink.clear();
+            found = std::mem::take(&mut walk.found);
+        }
+        found
+    }
+
+    pub(super) fn prospect(&self, place: usize) -> Prospect {
+        let (walk, level) = (&self.tracks[0].walk, self.level());
+        let column = level.children[place] as usize;
+        let tall = &walk.tall[level.lens.0 - 1];
+        let (columns, rows, cost) = match (level.lens, &tall.sparse) {
+            ((1, 0), _) => (1, level.rows, 50 * level.rows),
+            ((_, 0), Some(table)) => {
+                let rows = table.columns.get(column).len();
+                (table.columns(), rows, 100 + rows * (20 + 6 * table.rows.len() / level.rows))
+            }
+            ((_, 0), None) => {
+                let table = &tall.dense;
+                (table.columns, table.sizes[column] as usize, 60 + table.cells.len() / 2)
+            }
+            ((_, words), _) => {
+                let table = &walk.words[words - 1];
+                (table.columns, table.cells[column].count_ones() as usize, 15 + table.columns)
+            }
+        };
+        Prospect { later: columns - column - 1, rows, parent_rows: level.rows, cost }
+    }
+}
