@@ -2,6 +2,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeAlias, final
 
+import pyarrow as pa
+
 from ._tables import ArrowStream
 
 _Options: TypeAlias = Mapping[str, object]
@@ -45,6 +47,23 @@ class ConceptBatches:
 # Knowledge and events
 
 # Mining on Spark
+
+@final
+class Criterion:
+    def __new__(cls, options: _Options) -> Criterion: ...
+    def threshold(self, search: Search) -> int: ...
+
+@final
+class Search:
+    MOST_SHARES: int
+    def __new__(cls, summary: Summary) -> Search: ...
+    def plan(self, product: str, min_support: int, shares: int) -> list[bytes]: ...
+    def run(self, share: bytes) -> ShareBatches: ...
+
+@final
+class ShareBatches:
+    def __iter__(self) -> ShareBatches: ...
+    def __next__(self) -> pa.RecordBatch: ...
 
 # Summaries and the sink on Spark
 

@@ -7,6 +7,8 @@ mod build;
 mod errors;
 mod frames;
 mod input;
+mod mining;
+mod mining_tables;
 mod options;
 mod sink;
 mod summary;
@@ -34,6 +36,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_class::<input::Input>()?;
     build::register(module)?;
+    mining::register(module)?;
     summary::register(module)?;
     sink::register(module)?;
     frames::register(module)?;

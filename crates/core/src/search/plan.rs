@@ -129,8 +129,8 @@ impl Sampler {
             let Kind { entered, finished, cost } = self.kinds[kind];
             let grain = (expected.max(self.total) / branches).max(1.0);
             // A kind that has seldom been entered may cost anything.
-            let chance = (cost / finished.max(1.0) * frame.weight / grain)
-                .clamp(1.0 / (1.0 + entered), 1.0);
+            let chance =
+                (cost / finished.max(1.0) * frame.weight / grain).clamp(1.0 / (1.0 + entered), 1.0);
             frame.credit += chance;
             if frame.credit < 1.0 {
                 continue;

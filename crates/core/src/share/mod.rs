@@ -71,7 +71,8 @@ impl Miner<'_> {
             Product::Edges => plan(alone(&job, root, Links::new(min_support)), shares),
         };
         let (fingerprint, shares) = (fingerprint(context), shares as u32);
-        let share = |(index, spans)| Share { product, min_support, index, shares, fingerprint, spans };
+        let share =
+            |(index, spans)| Share { product, min_support, index, shares, fingerprint, spans };
         Ok((0..).zip(spans?).map(share).collect())
     }
 }
@@ -117,7 +118,8 @@ impl Share {
                 "the share was made for another context, or by another version of concepta",
             ));
         }
-        let (job, min_support, mut batch) = (Job::new(resources), self.min_support, Batch::default());
+        let (job, min_support, mut batch) =
+            (Job::new(resources), self.min_support, Batch::default());
         let dual = self.product.dual(context, min_support);
         let searched = dual.as_ref().map_or(context, |dual| &dual.context);
         let tags = Tags::new(searched.attribute_count(), 0);
@@ -172,7 +174,9 @@ fn attribute_ids(context: &Context) -> Result<Vec<ContentId>> {
         tags.sort_unstable();
         tags.is_sorted_by(|a, b| a < b)
     });
-    distinct.then_some(ids).ok_or(Error::Unshareable("two attributes' names hash alike: rename one"))
+    distinct
+        .then_some(ids)
+        .ok_or(Error::Unshareable("two attributes' names hash alike: rename one"))
 }
 
 /// A hash of all that decides the steps of a search and what they give.

@@ -31,7 +31,8 @@ fn gathered(shares: &[Share], context: &Context, first_kernel: usize) -> Yield {
             all.edges.extend(batch.edges());
             ControlFlow::Continue(())
         };
-        all.count += share.run_with(Miner::new().kernel(kernel).resources, context, &mut take).unwrap();
+        all.count +=
+            share.run_with(Miner::new().kernel(kernel).resources, context, &mut take).unwrap();
     }
     all
 }
@@ -105,7 +106,10 @@ fn a_search_far_too_large_to_run_is_planned_and_can_be_stopped() {
     };
     assert_eq!(shares[2].run(&context, take), Err(Error::Cancelled));
     let stop = |_| ControlFlow::Break(());
-    assert_eq!(Miner::new().on_progress(&stop).shares(&context, Product::Count, 4), Err(Error::Cancelled));
+    assert_eq!(
+        Miner::new().on_progress(&stop).shares(&context, Product::Count, 4),
+        Err(Error::Cancelled)
+    );
 }
 
 #[test]
@@ -117,7 +121,9 @@ fn damaged_shares_and_other_contexts_are_refused() {
     for place in 0..bytes.len() {
         let mut changed = bytes.clone();
         changed[place] ^= 1;
-        assert!(Share::from_bytes(&changed).is_err() && Share::from_bytes(&bytes[..place]).is_err());
+        assert!(
+            Share::from_bytes(&changed).is_err() && Share::from_bytes(&bytes[..place]).is_err()
+        );
     }
     for count in [0, Share::MOST + 1] {
         assert!(Miner::new().shares(&context, Product::Count, count).is_err());

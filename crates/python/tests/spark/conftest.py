@@ -13,3 +13,17 @@ def cluster(tmp_path_factory):
 @pytest.fixture(scope="session")
 def spark(cluster):
     return cluster.spark
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="also mine the public data sets on Spark")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "full: takes minutes, and runs only with --full")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--full", default=False):
+        config.hook.pytest_deselected(items=[it for it in items if it.get_closest_marker("full")])
+        items[:] = [it for it in items if not it.get_closest_marker("full")]
