@@ -99,7 +99,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let rows: Vec<Row> = text.lines().map(|line| line.split_whitespace().collect()).collect();
     let miner = Miner::new().threads(1).limit(u64::MAX);
     if job == "list" {
-        let support: u32 = rest.first().ok_or("expected the least support")?.parse()?;
+        let support: u64 = rest.first().ok_or("expected the least support")?.parse()?;
         return list(&miner.min_support(support), &context(&rows));
     }
     if job == "rules" {
