@@ -17,6 +17,11 @@ use pyo3::prelude::*;
 /// Where the latest panic happened. It may be caught on another thread.
 static PANIC_PLACE: Mutex<String> = Mutex::new(String::new());
 
+/// A concept is asked for that is no longer held.
+#[derive(Debug, thiserror::Error)]
+#[error("an edit has removed this concept from its lattice")]
+pub(crate) struct Stale;
+
 /// The exception for an error, with the command's advice in keywords. A `PyErr` stays as it is.
 ///
 /// Wrap a message in `Usage`, `Unknown` or `TooLarge` of [`failure`] to choose its class. A bare
@@ -111,6 +116,8 @@ fn class_of(error: &(dyn StdError + 'static)) -> Option<(&'static str, Option<i3
         return class_of(cause);
     } else if let Some(DrawError::Io(cause)) = error.downcast_ref() {
         return class_of(cause);
+    } else if error.is::<Stale>() {
+        "StaleConceptError"
     } else if error.is::<Usage>() {
         "UsageError"
     } else if error.is::<Unknown>() {

@@ -9,8 +9,10 @@ use std::ffi::OsString;
 use anyhow::Result;
 use concepta::cli::input::{Reading, Source};
 use concepta::cli::selection::Selection;
+use concepta::store::Saved;
 use pyo3::prelude::*;
 
+use crate::held::About;
 use crate::work::Task;
 
 /// An input that is ready to be read, once.
@@ -42,5 +44,12 @@ impl Data {
     /// Reads and scales it. `into_saved` then gives the context of its ranges.
     pub fn select(&self, reading: &Reading, task: &Task) -> Result<Selection> {
         reading.select(&self.0, &task.running)
+    }
+
+    /// The context of its ranges, and what is known about it.
+    pub fn read(&self, reading: &Reading, task: &Task) -> Result<(Saved, About)> {
+        let saved = self.select(reading, task)?.into_saved()?;
+        let about = About::new(self.0.to_string(), &saved, task);
+        Ok((saved, about))
     }
 }

@@ -4,12 +4,18 @@
 //! under [`work::Call::work`], or under [`errors::quick`] if it cannot take long.
 
 mod build;
+mod context;
+mod edit;
 mod errors;
+mod export;
 mod frames;
+mod held;
 mod input;
+mod lattice;
 mod mining;
 mod mining_tables;
 mod options;
+mod poset;
 mod sink;
 mod summary;
 mod summary_scales;
@@ -35,8 +41,13 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_class::<input::Input>()?;
+    module.add_class::<context::PyContext>()?;
+    module.add_class::<lattice::PyLattice>()?;
+    module.add_class::<poset::Poset>()?;
     build::register(module)?;
     mining::register(module)?;
+    edit::register(module)?;
+    export::register(module)?;
     summary::register(module)?;
     sink::register(module)?;
     frames::register(module)?;

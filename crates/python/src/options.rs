@@ -63,7 +63,7 @@ fn parse_with<T: Args>(parser: &mut Command, keywords: &Bound<PyDict>) -> PyResu
         }
         // A keyword that is one of Python's own ends in an underscore.
         let long = keyword.trim_end_matches('_').replace('_', "-");
-        let Some(found) = option(&long) else {
+        let Some(found) = option(&long).or_else(|| option(&format!("no-{long}"))) else {
             let known: Vec<_> = parser.get_arguments().filter_map(Arg::get_long).collect();
             let options = py.import("concepta._options")?;
             return Err(PyErr::from_value(options.call_method1("unknown", (keyword, known))?));

@@ -19,6 +19,11 @@ impl Saved {
         &self.context
     }
 
+    /// The context, without a copy.
+    pub fn shared_context(&self) -> Arc<Context> {
+        Arc::clone(&self.context)
+    }
+
     /// The lattice's criterion.
     pub fn size(&self) -> Size {
         self.size
@@ -62,6 +67,21 @@ impl Saved {
 /// What a file of the context's whole lattice would hold.
 impl From<Context> for Saved {
     fn from(context: Context) -> Self {
-        Self { context: context.into(), size: Size::default(), scales: String::new(), shaped: None }
+        Arc::new(context).into()
+    }
+}
+
+/// The same, without a copy.
+impl From<Arc<Context>> for Saved {
+    fn from(context: Arc<Context>) -> Self {
+        Self { context, size: Size::default(), scales: String::new(), shaped: None }
+    }
+}
+
+/// What the lattice's file would hold.
+impl From<&Lattice> for Saved {
+    fn from(lattice: &Lattice) -> Self {
+        let shaped = lattice.is_shaped().then(|| lattice.clone());
+        Self { size: lattice.size(), shaped, ..lattice.shared_context().into() }
     }
 }

@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use crate::cli::failure::Usage;
 use crate::cli::options::Running;
 use crate::cli::output::Output;
+use crate::cli::summary::View;
 use crate::cli::table::counted;
 
 pub const PRUNED: &str = "Some events were pruned, and do not count.";
@@ -126,6 +127,13 @@ impl Drawing {
     }
 }
 
+/// All of a view, or its best part.
+pub fn figure(view: &View, style: &Style) -> Figure {
+    let mut figure = view.with_diagram(None, |diagram| Figure::best(diagram, style));
+    figure.note_iceberg(view.lattice().map_or(0, |it| it.min_support().into()));
+    figure
+}
+
 /// Writes a figure and tells what it leaves out, with the `advice` on how to see more. Gives its
 /// numbers of nodes and edges.
 pub fn write(
@@ -141,7 +149,8 @@ pub fn write(
         0 => counted(edges as u64, "edge"),
         _ => counted(arrows as u64, "arrow"),
     };
-    running.note(format_args!("Drew {} and {lines} in {file}", counted(nodes as u64, "concept")));
+    running
+        .confirm(format_args!("Drew {} and {lines} in {file}", counted(nodes as u64, "concept")));
     if !scene.notes.is_empty() {
         running.note(format_args!("note: {}\n  {advice}", scene.notes.join(" ")));
     }

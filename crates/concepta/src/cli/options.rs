@@ -42,6 +42,21 @@ impl Size {
         (self.min_support.is_some() || self.top.is_some()).then_some(size)
     }
 
+    /// The options that would give this criterion.
+    pub fn of(crate::Size { min_support, top }: crate::Size) -> Self {
+        Self { min_support: Some(min_support), top, limit: None }
+    }
+
+    /// The same, with this limit unless it has one.
+    pub fn or_limit(self, limit: u64) -> Self {
+        Self { limit: self.limit.or(Some(limit)), ..self }
+    }
+
+    /// The most concepts that a lattice may have.
+    pub fn limit(&self) -> u64 {
+        self.limit.unwrap_or(DEFAULT_LIMIT)
+    }
+
     pub fn has_limit(&self) -> bool {
         self.limit.is_some()
     }
@@ -56,7 +71,7 @@ impl Size {
 
     /// Holds a lattice that no miner made, or that was edited since, to the limit.
     pub fn check(&self, lattice: &Lattice) -> crate::Result<()> {
-        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        let limit = self.limit();
         if lattice.len() as u64 > limit { Err(Error::TooManyConcepts { limit }) } else { Ok(()) }
     }
 
@@ -147,6 +162,13 @@ impl Running {
     pub fn watch(&self, content: &mut Content) {
         if let (Content::Events(history), Some(flag)) = (content, self.stop_flag()) {
             history.stop_on(flag);
+        }
+    }
+
+    /// Says that something is done, which a host can see for itself.
+    pub fn confirm(&self, done: impl Display) {
+        if self.host.is_none() {
+            self.note(done);
         }
     }
 

@@ -4,7 +4,8 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::io::{RuleFormat, Writer, printable};
 use crate::store::{self, Draft};
@@ -57,7 +58,7 @@ pub fn parser<F: Copy + Send + Sync + 'static>(
     })
 }
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 pub struct Force {
     /// Let -o replace a file that is also an input
     #[arg(long, requires = "output")]
@@ -111,12 +112,28 @@ fn is_input(path: &Path, input: &Source) -> bool {
 pub struct Output {
     name: String,
     file: File,
+    hosted: Option<Hosted>,
+}
+
+/// A host can write several files at once, and has its own way to stop.
+struct Hosted {
+    draft: Mutex<Option<Draft>>,
+    stop: Arc<AtomicBool>,
 }
 
 impl Output {
     /// Starts the file, once no other process is changing it.
     pub fn start(path: &Path, running: &Running) -> Result<Self> {
         let name = printable(&path.to_string_lossy()).into_owned();
+        if let Some(stop) = running.stop_flag() {
+            let draft = Draft::try_begin(path).with_context(|| format!("cannot write {name}"))?;
+            let file = draft.file().try_clone()?;
+            return Ok(Self {
+                name,
+                file,
+                hosted: Some(Hosted { draft: Some(draft).into(), stop }),
+            });
+        }
         let start = || -> store::Result<File> {
             let mut slot = draft();
             let begun = match Draft::try_begin(path) {
@@ -132,15 +149,21 @@ impl Output {
             };
             Ok(slot.insert(begun).file().try_clone()?)
         };
-        Ok(Self { file: start().with_context(|| format!("cannot write {name}"))?, name })
+        Ok(Self {
+            file: start().with_context(|| format!("cannot write {name}"))?,
+            name,
+            hosted: None,
+        })
     }
 
     /// Fills the file and puts it in place.
     pub fn write<T>(&self, fill: impl FnOnce(Counted) -> Result<T>) -> Result<T> {
-        let written = fill(Counted(&self.file)).and_then(|result| {
+        let written = fill(Counted(self)).and_then(|result| {
             // The slow part of the commit, done before taking the lock that Ctrl-C needs.
             self.file.sync_all()?;
-            draft().take().map_or(Ok(()), Draft::commit)?;
+            let slot = self.hosted.as_ref().map_or(&DRAFT, |hosted| &hosted.draft);
+            let mut draft = slot.lock().unwrap_or_else(PoisonError::into_inner);
+            draft.take().map_or(Ok(()), Draft::commit)?;
             Ok(result)
         });
         written.with_context(|| format!("cannot write {self}"))
@@ -172,14 +195,17 @@ pub fn deliver_rules(
 }
 
 /// A file whose growth shows as progress.
-pub struct Counted<'a>(&'a File);
+pub struct Counted<'a>(&'a Output);
 
 impl Write for Counted<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&length| progress::wrote(length))
+        if self.0.hosted.as_ref().is_some_and(|hosted| hosted.stop.load(Relaxed)) {
+            return Err(io::Error::other("cancelled"));
+        }
+        (&self.0.file).write(bytes).inspect(|&length| progress::wrote(length))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        (&self.0.file).flush()
     }
 }

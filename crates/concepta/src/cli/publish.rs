@@ -1,5 +1,6 @@
 //! What becomes of a lattice that `build` or `merge` has made: a summary, its sizes, or a file.
 
+use std::borrow::Cow;
 use std::io::{Write, stdout};
 use std::mem::ManuallyDrop;
 
@@ -157,12 +158,13 @@ impl Publisher<'_> {
         let scales = &input.scales().to_owned();
         let lattice = timings.compute.add(|| size.lattice(input, miner))?;
         // The system takes the memory back faster than freeing it would.
-        let mut lattice = ManuallyDrop::new(lattice);
+        let mut lattice = ManuallyDrop::new(Cow::Owned(lattice));
         let view = timings.compute.add(|| self.view(&mut lattice))?;
         self.show(name, &view, scales, timings)
     }
 
-    fn view<'a>(&self, lattice: &'a mut Lattice) -> Result<View<'a>> {
+    /// What to show of a lattice. One that is to be saved is cut down to the concepts selected.
+    pub fn view<'a>(&self, lattice: &'a mut Cow<Lattice>) -> Result<View<'a>> {
         let Self { measuring, running, .. } = self;
         if !measuring.is_given() {
             return Ok(if self.ea { View::Ea(lattice.ea()) } else { View::of(lattice) });
@@ -174,7 +176,8 @@ impl Publisher<'_> {
             ensure!(self.events.is_none(), Usage(reason.into()));
             let listing = measuring.select(lattice, None, running)?;
             self.tell_of_ancestors(listing.node_count());
-            lattice.retain(listing.membership());
+            let is_listed = listing.membership();
+            lattice.to_mut().retain(is_listed);
             return Ok(View::of(lattice));
         }
         let count = format.is_none().then_some(SHOWN_CONCEPTS);
@@ -225,12 +228,7 @@ impl Publisher<'_> {
     pub fn show(&self, name: &str, view: &View, scales: &str, mut timings: Timings) -> Result<()> {
         if let Some(picture) = self.picture() {
             let style = &self.style;
-            let figure = || {
-                let mut figure = view.with_diagram(None, |diagram| Figure::best(diagram, style));
-                figure.note_iceberg(view.lattice().map_or(0, |it| it.min_support().into()));
-                figure
-            };
-            return self.draw(figure, view.context(), picture, timings);
+            return self.draw(|| drawing::figure(view, style), view.context(), picture, timings);
         }
         timings.write.add(|| -> Result<()> {
             if let Some((file, format)) = &self.file {
@@ -259,7 +257,7 @@ impl Publisher<'_> {
             true => sizes,
             false => Sizes::without_edges(view.context(), sizes.concepts),
         };
-        running.note(format_args!("Wrote {sizes} to {file}"));
+        running.confirm(format_args!("Wrote {sizes} to {file}"));
         Ok(())
     }
 
@@ -279,7 +277,7 @@ impl Publisher<'_> {
             Some(lattice) => View::of(lattice).sizes().to_string(),
             None => counted(view.context().object_count() as u64, "object"),
         };
-        running.note(format_args!("Wrote {written} to {file}"));
+        running.confirm(format_args!("Wrote {written} to {file}"));
         match view {
             View::Ea(_) => {
                 running.note("note: the EA-lattice is a view of those; --ea shows it again")

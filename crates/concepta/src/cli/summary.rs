@@ -170,6 +170,11 @@ impl<'a> View<'a> {
         )
     }
 
+    /// A table of the first nodes.
+    pub fn first(&self, count: usize) -> String {
+        self.with_diagram(Some(count), |diagram| first_nodes(diagram, count))
+    }
+
     pub fn summary(&self, name: &str) -> String {
         let (mut text, built) = (self.headline(name), self.sizes());
         if built.concepts == 0 && built.order.is_some_and(|order| order.min_support > 0) {
@@ -192,7 +197,7 @@ impl<'a> View<'a> {
             text += &format!("Selected: {}\n", counted(listed, "concept"));
         }
         if listed > 0 {
-            text += &self.with_diagram(Some(shown), |diagram| first_nodes(diagram, shown));
+            text += &self.first(shown);
         }
         match listed.saturating_sub(shown as u64) {
             0 => text,

@@ -23,7 +23,8 @@ impl Lattice {
         self.in_listing_order(self.nodes.ids())
     }
 
-    pub(crate) fn in_listing_order(&self, ids: impl Iterator<Item = ConceptId>) -> Vec<ConceptId> {
+    /// Some of the concepts, in the order of the [listing](Self::listing).
+    pub fn in_listing_order(&self, ids: impl Iterator<Item = ConceptId>) -> Vec<ConceptId> {
         let mut ranks: Vec<_> = ids.map(|id| self.rank(id)).collect();
         if ranks.len() < PARALLEL_SORT {
             ranks.sort_unstable_by(|a, b| self.rank_order(a, b));

@@ -76,6 +76,11 @@ impl Lattice {
         &self.context
     }
 
+    /// The context as it is now, without a copy. An edit of the lattice then makes one.
+    pub fn shared_context(&self) -> Arc<Context> {
+        Arc::clone(&self.context)
+    }
+
     /// The number of concepts held.
     pub fn len(&self) -> usize {
         self.nodes.len()

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import concepta
 import psutil
 import pyspark
 from pyspark.sql import SparkSession
-
-import concepta
 
 HOST = "127.0.0.1"
 EXECUTORS = 2

@@ -51,13 +51,13 @@ Examples:
   concepta build river.concepta --during 2023-03..2023-06 --during 2024-03..2024-06
   zcat games.dat.gz | concepta build - --top 10000";
 
-const WAYS_TO_SHRINK_POSET: &str = "
+pub const WAYS_TO_SHRINK_POSET: &str = "
   --min-support N|P%  keeps the nodes with at least that many objects
   --top K             keeps the K best-supported nodes
   --limit N           sets how many nodes are allowed";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Algorithm {
+pub enum Algorithm {
     /// Choose by the data
     Auto,
     /// Search the whole context at once, on all threads

@@ -1,7 +1,7 @@
 //! The commands, one to a file.
 
 mod add;
-mod build;
+pub mod build;
 pub mod compare;
 mod concepts;
 mod convert;

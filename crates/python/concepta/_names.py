@@ -1,0 +1,34 @@
+"""Names as users give them, and as reprs show them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+Names: TypeAlias = str | Iterable[str | int]
+"""One name, or several. A number stands for its digits."""
+
+_SHOWN = 8
+
+
+def listed(names: Names) -> list[str]:
+    """The names as a list. Text is one name, not its letters."""
+    return [names] if isinstance(names, str) else [spelled(name) for name in names]
+
+
+def spelled(name: str | int) -> str:
+    """One name as text."""
+    if not isinstance(name, str) and not hasattr(name, "__index__"):
+        raise TypeError(f"a name is text or a whole number, not {type(name).__name__}")
+    return str(name)
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 object" and "1,200 objects"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def braced(names: Sequence[str]) -> str:
+    """The first few names, as a set is written."""
+    rest = [f"+{len(names) - _SHOWN:,} more"] if len(names) > _SHOWN else []
+    return "{" + ", ".join([*map(repr, names[:_SHOWN]), *rest]) + "}"
