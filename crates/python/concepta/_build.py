@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from . import _native
 from ._context import Context
+from ._frames import Names, named
 from ._input import Data
 from ._lattice import Lattice
 from ._options import Options, ReadOptions
@@ -17,7 +18,14 @@ if TYPE_CHECKING:
 Algorithm: TypeAlias = Literal["auto", "batch", "addatom"]
 
 
-def build(data: Data, *, algorithm: Algorithm = "auto", **options: Unpack[Options]) -> Lattice:
+def build(
+    data: Data,
+    *,
+    objects: Names = None,
+    attributes: Names = None,
+    algorithm: Algorithm = "auto",
+    **options: Unpack[Options],
+) -> Lattice:
     """Builds the concept lattice of some data, or loads a saved one.
 
     The data is a path, a pandas or polars frame, an Arrow table, a matrix, a list of sets, or a
@@ -28,11 +36,14 @@ def build(data: Data, *, algorithm: Algorithm = "auto", **options: Unpack[Option
     - `limit=` is the most concepts, now and after edits, before a TooLargeError: 10 million.
     - `columns=["a", "b"]` and `scale={"km": "bins:5,15"}` say how a table is scaled.
     - `object="customer"` makes one object of the rows with each value of that column.
+    - `objects=` and `attributes=` name the rows and columns of a matrix.
     - `progress=True` shows a status line. Ctrl-C stops the work.
 
     The algorithm and `threads=` do not change the result.
     """
-    return Lattice(_native.build(data, {"algorithm": algorithm, **options}))
+    return Lattice(
+        _native.build(named(data, objects, attributes), {"algorithm": algorithm, **options})
+    )
 
 
 def merge(*inputs: Data, algorithm: Algorithm = "auto", **options: Unpack[Options]) -> Lattice:
@@ -46,16 +57,22 @@ def merge(*inputs: Data, algorithm: Algorithm = "auto", **options: Unpack[Option
     return Lattice(_native.merge(inputs, {"algorithm": algorithm, **options}))
 
 
-def read(data: Data, **options: Unpack[ReadOptions]) -> Context:
+def read(
+    data: Data, *, objects: Names = None, attributes: Names = None, **options: Unpack[ReadOptions]
+) -> Context:
     """Reads and scales data as `build` does, but finds no concepts."""
-    return Context(_native.read(data, options))
+    return Context(_native.read(named(data, objects, attributes), options))
 
 
-def count(data: Data, **options: Unpack[Options]) -> int:
+def count(
+    data: Data, *, objects: Names = None, attributes: Names = None, **options: Unpack[Options]
+) -> int:
     """Counts the concepts of the data, in memory independent of their number."""
-    return _native.count(data, options)
+    return _native.count(named(data, objects, attributes), options)
 
 
-def aoc(data: Data, **options: Unpack[Options]) -> Poset:
+def aoc(
+    data: Data, *, objects: Names = None, attributes: Names = None, **options: Unpack[Options]
+) -> Poset:
     """The concepts that introduce an object or an attribute, without building the lattice."""
-    return Poset(_native.Poset.aoc(data, options))
+    return Poset(_native.Poset.aoc(named(data, objects, attributes), options))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, cast
 
-from . import _native
+from . import _frames, _native
 from ._concept import Changes, Concept
 from ._input import Data
 from ._names import Names, listed, spelled
@@ -38,8 +38,16 @@ class Editing:
         given = "" if name is None else spelled(name)
         return Changes(self._lattice, _native.add(self._native, given, listed(attributes)))
 
-    def extend(self, data: Data, **options: Unpack[ReadOptions]) -> Changes:
+    def extend(
+        self,
+        data: Data,
+        *,
+        objects: _frames.Names = None,
+        attributes: _frames.Names = None,
+        **options: Unpack[ReadOptions],
+    ) -> Changes:
         """Adds the objects, attributes and crosses of more data, under the lattice's scales."""
+        data = _frames.named(data, objects, attributes)
         return Changes(self._lattice, _native.extend(self._native, data, options))
 
     def remove(self, objects: Names) -> Changes:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any, TypeAlias
 
-from . import _native
+from . import _frames, _native
 
 Data: TypeAlias = Any
 """A path, a frame, a matrix, a list or dict of sets, or a Context, Lattice or History."""
@@ -25,6 +25,4 @@ def source(data: Data) -> _native.Input:
     if hasattr(type(data), "_source"):
         own: _native.Input = data._source()
         return own
-    from . import _frames
-
     return _frames.source(data)
