@@ -7,13 +7,17 @@ use arrow_array::builder::{ListBuilder, StringBuilder};
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, RecordBatch};
 use concepta::cli::failure::Usage;
+use concepta::cli::input::Source;
+use concepta::cli::selection::Content;
 use concepta::io::table::{Census, Recipe, Summariser, Uniter, arrow_records};
+use concepta::store::Saved;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyType;
 use pyo3_arrow::PyRecordBatch;
 
 use crate::errors::quick;
+use crate::input::Input;
 use crate::summary_scales::Learner;
 use crate::work::work;
 
@@ -68,6 +72,13 @@ impl Summary {
     /// Its attributes and rows as bytes, which do not depend on how the frame was partitioned.
     fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
         work(py, |_| Ok(self.inner.to_bytes()))
+    }
+
+    /// Makes it an input of any call that takes data.
+    fn _source(&self) -> Input {
+        let (summary, scales) = (self.inner.clone(), self.scales.clone());
+        let saved = move || Saved::from(summary.to_context()).with_scales(scales);
+        Input(Source::saved("the summary", || Ok(Content::Table(saved()))))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Pickled<'_>)> {

@@ -4,6 +4,7 @@ mod damage;
 mod defaults;
 mod definitions;
 mod large;
+mod parts;
 mod saved;
 mod scaler;
 mod times;

@@ -1,5 +1,6 @@
 //! History against its definitions, and stores under faults.
 
+mod batches;
 mod compare;
 mod faults;
 mod oracle;
