@@ -84,6 +84,13 @@ impl BatchStore {
             }))
         })
     }
+
+    /// Fails unless the store's last batch had so many rows.
+    fn check_replay(&self, py: Python, rows: u64) -> PyResult<()> {
+        let name = self.path.to_string_lossy();
+        let explain = |error| explain(error, &printable(&name));
+        work(py, |_| ingest::Batch::check_replay(&self.path, rows).map_err(explain))
+    }
 }
 
 fn holds(kind: &DataType) -> Holds {
@@ -106,6 +113,10 @@ fn explain(error: IngestError, store: &str) -> anyhow::Error {
                     "restore the checkpoint or, if this query reads only events that the store \
                      lacks, give after_query={}",
                     printable(&json_string(&stored.query))
+                ),
+                BatchError::Changed { number, .. } => format!(
+                    "restore the checkpoint or, to keep the batch as it is stored, do not call \
+                     the sink for batch {number}"
                 ),
                 BatchError::Behind { .. } | BatchError::Gap { .. } => String::from(
                     "restore the store and the checkpoint as they were at one time, or begin both anew",

@@ -63,8 +63,8 @@ def sink(store: FilePath, **options: Unpack[SinkOptions]) -> Callable[[DataFrame
             raise UsageError("a sink is to be called by foreachBatch, and on its thread")
         batch = target.begin(query, batch_id, schema_of(frame))
         if batch is None:
-            # A query with state commits it only for the rows that are read.
-            frame.write.format("noop").mode("overwrite").save()
+            # Counting also lets a query with state commit it, which needs its rows to be read.
+            target.check_replay(frame.count())
             return
         with closing(batch):
             pack = partial(_pack, batch.recipe, batch_id)

@@ -69,6 +69,19 @@ pub enum BatchError {
         /// That of this one.
         given: u64,
     },
+    /// A batch that the store has was sent again, but not as it was.
+    #[error(
+        "it has batch {number} with {stored} rows, but the query now gives {given} for it: its \
+         checkpoint is an old copy, or its rows differ from run to run"
+    )]
+    Changed {
+        /// The batch's number.
+        number: u64,
+        /// Its good and bad events in the store.
+        stored: u64,
+        /// Its rows now.
+        given: u64,
+    },
     /// The store lacks earlier batches.
     #[error(
         "it needs batch {needed} next, but the query is at batch {given}: the store is new or an \
@@ -86,6 +99,8 @@ pub enum BatchError {
 #[derive(Serialize, Deserialize)]
 struct State {
     batch: BatchId,
+    /// Its good and bad events.
+    rows: u64,
     /// The options that the store was made with.
     options: Given,
     /// How many of the last events are held back and may yet confirm a jump.
@@ -148,9 +163,20 @@ impl Batch {
             gate: Gate::after(&History::open(store)?, run, plan.jump_limit())?,
             before: [recorder.next_position(), recorder.bad_count()],
             recorder: recorder.snapshot_every(plan.snapshot_every)?,
-            state: State { batch: id, options, run },
+            state: State { batch: id, rows: 0, options, run },
             recipe,
         }))
+    }
+
+    /// Refuses a replay of a store's last batch that has another number of rows. A checkpoint that
+    /// has lost just that batch plans it afresh, with the events that have come since.
+    pub fn check_replay(store: impl AsRef<Path>, given: u64) -> Result<()> {
+        let state = serde_json::from_slice(History::open(store)?.source_state());
+        let State { batch, rows: stored, .. } = state.map_err(|_| BatchError::OtherProgram)?;
+        if stored != given {
+            return Err(BatchError::Changed { number: batch.number, stored, given }.into());
+        }
+        Ok(())
     }
 
     /// How a [`Packer`](super::Packer) is to scale its records.
@@ -180,10 +206,11 @@ impl Batch {
     /// Puts the whole batch on the disk in one transaction, and gives its numbers of good and of
     /// bad events.
     pub fn commit(mut self) -> Result<[u64; 2]> {
-        self.state.run = self.gate.run_length();
+        let good = self.recorder.next_position() - self.before[0];
+        let bad = self.recorder.bad_count() - self.before[1];
+        (self.state.rows, self.state.run) = (good + bad, self.gate.run_length());
         self.recorder.commit(&serde_json::to_vec(&self.state).expect("it has no maps"))?;
-        let [events, bad] = self.before;
-        Ok([self.recorder.next_position() - events, self.recorder.bad_count() - bad])
+        Ok([good, bad])
     }
 }
 

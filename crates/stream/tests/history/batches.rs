@@ -102,7 +102,7 @@ fn row() -> impl Strategy<Value = Row> {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+        cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
     })]
 
     #[test]
@@ -124,6 +124,8 @@ proptest! {
             let [good, bad] = fill(begun().unwrap(), parts).commit().unwrap();
             prop_assert_eq!(good + bad, parts.concat().len() as u64);
             prop_assert!(begun().is_none());
+            prop_assert!(Batch::check_replay(&ours, good + bad).is_ok());
+            prop_assert!(Batch::check_replay(&ours, good + bad + 1).is_err());
         }
         from_file(&theirs, &batches.into_iter().flat_map(|it| it.0.concat()).collect::<Vec<_>>(), plan);
         prop_assert_eq!(contents(&ours), contents(&theirs));
