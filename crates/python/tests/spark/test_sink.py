@@ -24,8 +24,8 @@ def command(*arguments):
 
 
 def lattice(store, **ranges):
-    found = concepta.build(store, **ranges)
-    return {frozenset(concept.intent): frozenset(concept.extent) for concept in found}
+    found = concepta.concepts(store, extents=True, **ranges)
+    return {frozenset(row["intent"]): frozenset(row["extent"]) for row in found}
 
 
 def events(number):

@@ -13,8 +13,7 @@ from concepta.spark import _summary, summarise
 
 
 def concepts(data, **options):
-    lattice = concepta.build(data, **options)
-    return {frozenset(concept.intent): concept.support for concept in lattice}
+    return {frozenset(row["intent"]): row["support"] for row in concepta.concepts(data, **options)}
 
 
 def assert_same(summary, data, **options):
