@@ -155,7 +155,7 @@ def test_a_failed_batch_leaves_nothing_and_later_ones_may_bring_columns(
         write(frame, 4)
     with pytest.raises(concepta.UsageError, match="the pairs model, not the rows model"):
         sink(store)(frame, 3)
-    with pytest.raises(concepta.UsageError, match='scale={"km": "…"}'):
+    with pytest.raises(concepta.UsageError, match=r'scale=\{"km": "…"\}'):
         write(spark.sql("SELECT 'ann' AS who, 1.5 AS km"), 3)
 
 
