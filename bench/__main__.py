@@ -41,6 +41,7 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
     rivals("--peers", type=Path, metavar="FILE", help="a TOML file of further peers")
     rivals("--no-peers", action="store_true", help="run concepta alone")
     add("--binary", type=Path, metavar="PATH", help="measure this instead of building concepta")
+    add("--wheel", type=Path, metavar="PATH", help="the same for the Python package")
     add("--data", type=Path, metavar="DIR", help="holds bench/*.dat (default: ../shared/data)")
     add("--work", type=Path, metavar="DIR", help="for peers and inputs (default: target/bench)")
     add("--rounds", type=int, default=3, metavar="N", help="runs of each (default %(default)s)")
@@ -54,6 +55,8 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
         parser.error("--rounds and --timeout must be positive")
     if options.binary and not options.binary.is_file():
         parser.error(f"--binary: {options.binary} is not a file")
+    if options.wheel and not options.wheel.is_file():
+        parser.error(f"--wheel: {options.wheel} is not a file")
     if options.data and not options.data.is_dir():
         parser.error(f"--data: {options.data} is not a directory")
     options.jobs = list(jobs.JOBS) if "all" in options.jobs else options.jobs or jobs.DEFAULT
@@ -81,6 +84,7 @@ def _suite(options: argparse.Namespace) -> Suite:
         rounds=options.rounds,
         timeout=options.timeout,
         thorough=options.thorough,
+        wheel=options.wheel.resolve() if options.wheel else None,
     )
 
 

@@ -25,6 +25,8 @@ class Suite:
     rounds: int
     timeout: float
     thorough: bool
+    wheel: Path | None = None
+    """The Python package, if it is not to be built."""
     faults: list[str] = field(default_factory=list)
     """Anything here fails the run."""
     notes: list[str] = field(default_factory=list)

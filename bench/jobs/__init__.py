@@ -9,6 +9,7 @@ from bench.jobs import (
     knowledge,
     layout,
     memory,
+    python,
     reading,
     speed,
     stream,
@@ -37,5 +38,6 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "layout": layout.run,
     "explorer": explorer.run,
     "memory": memory.run,
+    "python": python.run,
 }
 DEFAULT = ("count", "lattice", "addatom")
