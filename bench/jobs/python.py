@@ -25,7 +25,7 @@ TABLES = (
     (catalogue.RANDOM[2], ("pandas-bool", "polars-bool")),
     (catalogue.RETAIL_ICEBERG, ("lists",)),
 )
-LATTICES = (Source("rand100x50d25", "bench/rand100x50d25.dat"), catalogue.CAR)
+LATTICES = (Source("rand100x50d25", "bench/rand100x50d25.dat", 5_827, 23_071), catalogue.CAR)
 LIBRARIES = {
     "concepts": ("concepts", "-"),
     "fcapy": ("fcapy", "Lindig"),
@@ -105,10 +105,6 @@ def _lattice(programs: _Programs, given: Input) -> dict[str, str]:
     suite = programs.suite
     ours = programs.contender(engine.NAME, given, "lattice", "pandas-bool")
     (result,) = suite.race(given, [ours])
-    if result.answers:
-        found = result.answers[0]
-        known = replace(given.source, concepts=found.concepts, edges=found.edges)
-        given = replace(given, source=known)
     row = {"Input": given.source.name, "Concepts": report.count([result], "concepts")}
     row[engine.NAME] = report.seconds(result)
     # Each runs alone, so that a quicker one does not stop it.

@@ -60,6 +60,19 @@ def of_index(index: Any, taken: list[str]) -> list[Column]:
     return [names, *(level for level in named.items() if level[0] and level[0] not in taken)]
 
 
+def of_frame(frame: Any) -> list[Any]:
+    """The columns of a pandas frame."""
+    import numpy
+    import pyarrow
+
+    if set(frame.dtypes) != {numpy.dtype(bool)}:
+        return [of_pandas(series) for _, series in frame.items()]
+    # A one-hot frame has many columns, and making a series of each would take most of the time.
+    packed = numpy.ascontiguousarray(numpy.packbits(frame.to_numpy().T, 1, bitorder="little"))
+    kind, rows = pyarrow.bool_(), len(frame)
+    return [pyarrow.Array.from_buffers(kind, rows, [None, pyarrow.py_buffer(b)]) for b in packed]
+
+
 def of_pandas(series: Any) -> Any:
     """A pandas series or index as an Arrow array, which shares its memory where it can."""
     import numpy

@@ -99,8 +99,7 @@ def _pandas(frame: Any) -> _native.Input:
     names = [_sets.text(name, ".") for name in frame.columns]
     if _matrices.is_sparse_crosses(frame):
         return _matrices.of_sparse_columns(frame, _columns.index_names(frame.index), names)
-    arrays = (_columns.of_pandas(series) for _, series in frame.items())
-    columns = list(zip(names, arrays, strict=True))
+    columns = list(zip(names, _columns.of_frame(frame), strict=True))
     return _columns.table("<frame>", _columns.of_index(frame.index, names), columns, len(frame))
 
 

@@ -74,7 +74,10 @@ def test_other_matrices_are_tables():
 def test_names():
     names = {"objects": np.array(["owl", "cod"]), "attributes": pd.Index(["flies", "swims"])}
     for cells in (np.eye(2), sparse.eye_array(2)):
-        assert view(cells, **names) == (["flies", "swims"], [("owl", {"flies"}), ("cod", {"swims"})])
+        assert view(cells, **names) == (
+            ["flies", "swims"],
+            [("owl", {"flies"}), ("cod", {"swims"})],
+        )
 
 
 @pytest.mark.parametrize(

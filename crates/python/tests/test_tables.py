@@ -95,7 +95,13 @@ def test_a_lattice_as_tables():
 def test_measures_keep_the_ids():
     lattice = concepta.build(cells(14, 7, 0.5))
     table = lattice.to_table(measure="all", sort="lift", show=5)
-    assert table.columns[3:] == ["stability_lower", "stability_upper", "delta", "separation", "lift"]
+    assert table.columns[3:] == [
+        "stability_lower",
+        "stability_upper",
+        "delta",
+        "separation",
+        "lift",
+    ]
     assert table["lift"] == sorted((concept.lift for concept in lattice), reverse=True)[:5]
     assert all(lattice[row["id"]].delta == row["delta"] for row in table)
     same = concepta.concepts(lattice.context, measure="all", sort="lift", show=5)

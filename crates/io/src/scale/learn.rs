@@ -159,7 +159,9 @@ impl Learner<'_> {
         let is_before_degrees = profile.numbers.iter().all(|(number, _)| number.fract() == 0.0)
             && profile.numbers.iter().any(|&(number, _)| number > 1.0)
             && self.options.expects_degrees();
-        let is_distinct = profile.rows > 0 && is_most(profile.distinct, profile.rows);
+        // In a table of two rows, `true` and `false` are distinct too.
+        let is_truths = profile.truth.is_some() && !profile.has_non_mark;
+        let is_distinct = profile.rows > 0 && !is_truths && is_most(profile.distinct, profile.rows);
         (first.is_empty() || is_distinct && (is_text || is_before_crosses || is_before_degrees))
             .then_some(first)
     }

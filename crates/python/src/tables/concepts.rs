@@ -104,10 +104,10 @@ fn each<T: Send>(
     task.running.pool()?.install(|| parts.into_par_iter().map(map).collect())
 }
 
-/// The nodes of a diagram, with its measures. `id` gives that of the node at a place.
+/// The nodes of a diagram, with its measures. `ids` has one for each of them.
 pub fn nodes(
     diagram: &impl Diagram,
-    id: Option<&(dyn Fn(usize) -> usize + Sync)>,
+    ids: Option<&[u32]>,
     with_extents: bool,
     task: &Task,
 ) -> Result<PyTable> {
@@ -123,7 +123,7 @@ pub fn nodes(
             list.push(&intent, diagram.support_at(place));
             values.extend((!fields.is_empty()).then(|| diagram.values_at(place)));
         }
-        let ids = id.map(|id| ("id", integers(places.clone().map(|place| id(place) as i64))));
+        let ids = ids.map(|ids| ("id", integers(ids[places.clone()].iter().copied())));
         let extent =
             |at, _: &[_]| Ok(task.go_on().map(|()| diagram.extent_at(places.start + at))?);
         let figures = fields.iter().map(|field| {
