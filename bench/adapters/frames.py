@@ -92,12 +92,19 @@ def _fcapy(algorithm: str, rows: Rows) -> Run:
     return build, read
 
 
-def _odis(rows: Rows) -> Run:
-    library = import_module("odis")
+def _odis(form: str, rows: Rows) -> Run:
+    make = import_module("odis").FormalContext.from_dict
     named = {f"o{place}": list(map(str, row)) for place, row in enumerate(rows)}
+
+    def found(concepts: Any) -> Found:
+        return ((concept.intent, len(concept.extent)) for concept in concepts)
+
+    if form == "concepts":
+        return lambda: make(named).concepts(), lambda concepts: (found(concepts), None)
+    # It gives edges only with a layout.
     return (
-        lambda: library.FormalContext.from_dict(named).concepts(),
-        lambda concepts: (((c.intent, len(c.extent)) for c in concepts), None),
+        lambda: make(named).draw("sugiyama"),
+        lambda drawing: (found(node.concept for node in drawing.nodes), len(drawing.edges)),
     )
 
 
@@ -110,7 +117,7 @@ def _prepare(program: str, form: str, rows: Rows, support: int) -> Run:
         case "fcapy":
             return _fcapy(form, rows)
         case "odis":
-            return _odis(rows)
+            return _odis(form, rows)
     return _concepta(program, form, rows, support)
 
 

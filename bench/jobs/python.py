@@ -16,7 +16,7 @@ from bench.suite import Suite
 OURS = ("maturin==1.17.3", "numpy==2.4.6", "pandas==3.1.2", "polars==2.2.0", "pyarrow==27.0.0")
 PEERS = ("concepts==0.9.2", "fcapy==0.1.4.5", "odis-python==2026.9.1", "pyfim==6.28")
 # Seconds for the whole process of a library that builds a lattice.
-PATIENCE = 20.0
+PATIENCE = 15.0
 
 # Each input with the forms that it is given in: columns of text or of truths, or lists of numbers.
 TABLES = (
@@ -30,7 +30,8 @@ LIBRARIES = {
     "concepts": ("concepts", "-"),
     "fcapy": ("fcapy", "Lindig"),
     "fcapy CbO": ("fcapy", "CbO"),
-    "odis-python": ("odis", "-"),
+    "odis-python, no edges": ("odis", "concepts"),
+    "odis-python, drawn": ("odis", "drawing"),
 }
 
 

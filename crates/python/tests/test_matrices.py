@@ -53,7 +53,7 @@ def test_a_sparse_matrix_is_never_dense():
 @pytest.mark.parametrize("kind", ["float32", "float64"])
 def test_degrees(form, kind):
     cells = form(np.array([[0.7, 0.2], [1, 0.9], [0, np.nan]], kind))
-    table = concepta.concepts(cells, confidence=0.7, extents=True, objects="a b c".split(" "))
+    table = concepta.concepts(cells, confidence=0.7, extents=True, objects=list("abc"))
     assert {row["intent"]: (row["extent"], row["degrees"]) for row in table} == {
         (): (("a", "b", "c"), [1, 1, 1]),
         ("0",): (("a", "b"), [0.7, 1]),
