@@ -6,8 +6,12 @@ import concepta
 def view(data, **options):
     """The attributes in order, and each object's name with its attributes."""
     context = concepta.read(data, **options)
-    return list(context.attributes), [(name, set(row)) for name, row in context.rows()]
+    rows = {name: set() for name in context.objects}
+    for attribute in context.attributes:
+        for name in context.extent([attribute]):
+            rows[name].add(attribute)
+    return list(context.attributes), [(name, rows[name]) for name in context.objects]
 
 
 def objects(data, **options):
-    return [name for name, _ in view(data, **options)[1]]
+    return list(concepta.read(data, **options).objects)
