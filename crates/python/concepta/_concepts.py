@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from . import _native
 from ._errors import UsageError
@@ -11,26 +11,13 @@ from ._frames import Names, named
 from ._input import Data
 from ._options import Options
 from ._tables import Table
+from ._tabular import ShowOptions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Measure: TypeAlias = Literal["stability", "delta", "separation", "lift"]
 
-
-class MeasureOptions(TypedDict, total=False):
-    """The measures to show with each concept, and to sort and select by."""
-
-    measure: Measure | Literal["all"] | Sequence[Measure] | None
-    sort: Measure | Literal["support"] | None
-    min_stability: float | None
-    min_delta: int | None
-    min_separation: float | None
-    min_lift: float | None
-    show: int | None
-
-
-class ConceptOptions(Options, MeasureOptions, total=False):
+class ConceptOptions(Options, ShowOptions, total=False):
     """The options of `concepts`."""
 
 

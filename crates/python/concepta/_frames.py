@@ -112,4 +112,5 @@ def _polars(frame: Any) -> Any:
             raise InputError(f"<frame>: column {name!r} holds Python objects; cast or drop it")
         if str(kind) in ("Int128", "UInt128"):
             frame = frame.with_columns(frame[name].cast(polars.String))
-    return frame
+    # It gives an array of nulls a buffer, which only pyarrow accepts.
+    return frame.to_arrow() if any("Null" in str(kind) for kind in frame.dtypes) else frame

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict, overload
+from typing import TYPE_CHECKING, overload
 
 from . import _native
 from ._concept import Concept
@@ -11,37 +11,22 @@ from ._context import Context
 from ._editing import Editing
 from ._errors import UsageError
 from ._names import Names, counted, listed, spelled
-from ._options import FilePath, RunningOptions
+from ._options import FilePath
 from ._picture import Drawable, PictureOptions
 from ._poset import Poset
+from ._tabular import ListOptions, SelectOptions, Tabular
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Measure: TypeAlias = Literal["stability", "delta", "separation", "lift"]
-
 _BATCH = 1024
 
 
-class SelectOptions(TypedDict, total=False):
-    """Which concepts are wanted by their measures, and in which order. `show` keeps the first."""
-
-    sort: Measure | Literal["support"] | None
-    show: int | None
-    min_stability: float | None
-    min_delta: int | None
-    min_separation: float | None
-    min_lift: float | None
+class SaveOptions(ListOptions, PictureOptions, total=False):
+    """What a file holds."""
 
 
-class SaveOptions(SelectOptions, PictureOptions, RunningOptions, total=False):
-    """What a file holds. `extents` and `measure` add each concept's objects and measures."""
-
-    extents: bool | None
-    measure: Measure | Literal["all"] | Sequence[Measure] | None
-
-
-class Lattice(Editing, Drawable, Sequence[Concept]):
+class Lattice(Editing, Drawable, Tabular, Sequence[Concept]):
     """The concepts of a context, by falling support and then by intent. `concepta.build` makes one.
 
     A compressed lattice, such as an iceberg, holds only an upper part of the concepts, and all the

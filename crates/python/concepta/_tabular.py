@@ -29,11 +29,16 @@ class SelectOptions(TypedDict, total=False):
     min_lift: float | None
 
 
-class ListOptions(SelectOptions, RunningOptions, total=False):
-    """What a list of concepts holds. `extents` and `measure` add their objects and measures."""
+class ShowOptions(SelectOptions, total=False):
+    """The same, with the measures to show with each concept."""
+
+    measure: Measure | Literal["all"] | Sequence[Measure] | None
+
+
+class ListOptions(ShowOptions, RunningOptions, total=False):
+    """What a list of concepts holds. `extents` adds their objects."""
 
     extents: bool | None
-    measure: Measure | Literal["all"] | Sequence[Measure] | None
 
 
 class Tabular:

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::concepta.ConceptaWarning")
 
 WORDS = ["", " a ", "a", "é", "e\u0301", "NA", "fifteen letters", "sixteen letters!", "x" * 40]
 NOON = dt.datetime(2024, 2, 29, 12, 30, 1)
-TIMES = [NOON, NOON.replace(hour=0, minute=0, second=0), NOON.replace(year=1901)]
+TIMES = [NOON, NOON.replace(hour=0, minute=0, second=0), NOON.replace(year=1904)]
 TYPES = [
     *((kind(), WORDS) for kind in (pa.string, pa.large_string, pa.string_view)),
     *((kind(), [b"a", b"\xff\x00"]) for kind in (pa.binary, pa.large_binary, pa.binary_view)),

@@ -12,7 +12,9 @@ use parquet::record::{Field, Row};
 use parquet::schema::types::Type;
 
 use super::record::print;
-use super::typed::{DAY, column_name, write_bytes, write_double, write_float, write_time};
+use super::typed::{
+    DAY, column_name, write_bytes, write_clock, write_double, write_float, write_time,
+};
 use super::{Record, Rows, Source};
 use crate::read::Fault;
 use crate::scale::cell::ITEM;
@@ -33,6 +35,8 @@ enum Shape {
         nanoseconds: i128,
         is_utc: bool,
     },
+    /// A time of day in nanoseconds is a bare number too.
+    Clock,
     Struct(Vec<Shape>),
 }
 
@@ -61,8 +65,10 @@ fn shapes(group: &Type, prefix: &str, header: &mut Vec<String>) -> Vec<Shape> {
             return Shape::Struct(shapes(field, &format!("{name}."), header));
         }
         header.push(column_name(name));
-        let Some(LogicalType::Timestamp(time)) = info.logical_type_ref() else {
-            return Shape::Plain;
+        let time = match info.logical_type_ref() {
+            Some(LogicalType::Timestamp(time)) => time,
+            Some(LogicalType::Time(_)) => return Shape::Clock,
+            _ => return Shape::Plain,
         };
         let nanoseconds = match time.unit {
             TimeUnit::MILLIS => 1_000_000,
@@ -87,6 +93,9 @@ fn push(row: Option<&Row>, shapes: &[Shape], record: &mut Record) {
                 | Field::TimestampMillis(count)
                 | Field::TimestampMicros(count)),
             ) => record.push_with(|out| write_time(i128::from(count) * nanoseconds, is_utc, out)),
+            (Shape::Clock, &Field::Long(count)) => {
+                record.push_with(|out| write_clock(count, 9, out))
+            }
             (_, field) => record.push_with(|out| write(field, out)),
         }
     }
@@ -100,6 +109,8 @@ fn write(field: &Field, out: &mut Vec<u8>) {
         &Field::Float(number) => write_float(number, out),
         &Field::Float16(number) => write_float(number.into(), out),
         Field::Bytes(bytes) => write_bytes(bytes.data(), out),
+        &Field::TimeMillis(count) => write_clock(count.into(), 3, out),
+        &Field::TimeMicros(count) => write_clock(count, 6, out),
         &Field::Date(days) => write_time(i128::from(days) * DAY, false, out),
         &Field::TimestampMillis(count) => write_time(i128::from(count) * 1_000_000, true, out),
         &Field::TimestampMicros(count) => write_time(i128::from(count) * 1000, true, out),

@@ -44,3 +44,11 @@ pub(super) fn write_time(nanoseconds: i128, is_utc: bool, out: &mut Vec<u8>) {
         Err(_) => print(out, format_args!("{nanoseconds}ns")),
     }
 }
+
+/// A time of day, as a count of units of which a second has `10^digits`.
+pub(super) fn write_clock(count: i64, digits: usize, out: &mut Vec<u8>) {
+    let unit = 10i64.pow(digits as u32);
+    let (seconds, rest) = (count / unit, count % unit);
+    let (hour, minute, second) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
+    print(out, format_args!("{hour:02}:{minute:02}:{second:02}.{rest:0digits$}"));
+}

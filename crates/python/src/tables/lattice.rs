@@ -26,7 +26,9 @@ pub fn lattice_table(
         let is_whole = !measuring.sorts() && !measuring.selects();
         let ids: Vec<_> = match is_whole {
             true => (0..listing.concepts().len() as u32).collect(),
-            false => listing.concepts().iter().map(|&id| held.place(id)).collect::<Result<_, _>>()?,
+            false => {
+                listing.concepts().iter().map(|&id| held.place(id)).collect::<Result<_, _>>()?
+            }
         };
         nodes(&listing, Some(&ids), extents, task)
     })

@@ -1,7 +1,8 @@
 //! Results as Arrow tables. Python's `Table` wraps what [`table`] returns.
 
 mod batches;
-pub mod concepts;
+mod concepts;
+mod lattice;
 
 use std::collections::HashMap;
 use std::mem::{replace, take};
@@ -143,5 +144,7 @@ fn name_tuples(py: Python, column: PyChunkedArray) -> PyResult<Bound<PyList>> {
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<batches::ConceptBatches>()?;
     module.add_function(wrap_pyfunction!(concepts::concepts, module)?)?;
+    module.add_function(wrap_pyfunction!(lattice::lattice_table, module)?)?;
+    module.add_function(wrap_pyfunction!(lattice::edge_table, module)?)?;
     module.add_function(wrap_pyfunction!(name_tuples, module)?)
 }

@@ -13,7 +13,7 @@ use arrow_schema::{ArrowError, DataType, TimeUnit};
 
 use crate::scale::cell::ITEM;
 use crate::table::record::print;
-use crate::table::typed::{DAY, write_bytes, write_double, write_float, write_time};
+use crate::table::typed::{DAY, write_bytes, write_clock, write_double, write_float, write_time};
 
 /// Appends the text of a row's cell. A null has none.
 pub(super) type Speller<'a> = Box<dyn Fn(usize, &mut Vec<u8>) + 'a>;
@@ -51,6 +51,15 @@ fn of_values(array: &dyn Array) -> Result<Speller<'_>, ArrowError> {
         DataType::Date32 => times::<i32>(array, DAY, false),
         DataType::Date64 => times::<i64>(array, nanoseconds(TimeUnit::Millisecond), false),
         DataType::Timestamp(unit, zone) => times::<i64>(array, nanoseconds(*unit), zone.is_some()),
+        DataType::Time32(unit) => {
+            let (counts, unit) = (counts::<i32>(array), nanoseconds(*unit) as i64 / 1_000_000);
+            Box::new(move |row, out| write_clock(i64::from(counts[row]) * unit, 3, out))
+        }
+        DataType::Time64(unit) => {
+            let digits = if *unit == TimeUnit::Nanosecond { 9 } else { 6 };
+            let counts = counts::<i64>(array);
+            Box::new(move |row, out| write_clock(counts[row], digits, out))
+        }
         // A count of its unit, as in Parquet, so that it is scaled as a number.
         DataType::Duration(_) => {
             let counts = counts::<i64>(array);
