@@ -76,7 +76,6 @@ class ConceptaWarning(UserWarning):
 _PHRASES = {
     "--min-support N|P%": 'min_support=N or "P%"',
     "--top K": "top=K",
-    "--draw N": "draw=N",
     "--show N": "show=N",
     "--output": "the path",
     "--limit N": "limit=N",

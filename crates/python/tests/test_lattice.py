@@ -7,17 +7,12 @@ import definitions as oracle
 import pytest
 
 SEEDS = range(8)
-INSTRUMENTS = oracle.EXAMPLES / "instruments.cxt"
 
 
 def case(seed, **options):
     table = oracle.random_table(seed)
     attributes = sorted(set().union(*table.values()))
     return table, attributes, concepta.build(table, **options)
-
-
-def intents(concepts):
-    return {frozenset(concept.intent) for concept in concepts}
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "batch", "addatom"])
@@ -84,7 +79,9 @@ def test_aoc_poset_and_ea_lattice(seed):
         assert oracle.edges(poset) == oracle.covers(own)
     ea = lattice.ea()
     assert sorted(atom.extent for atom in ea[-1].upper_covers) == [(g,) for g in sorted(table)]
-    assert sorted(coatom.intent for coatom in ea[0].lower_covers) == [(m,) for m in attributes]
+    # The atom of an object without attributes also lies just under the top.
+    coatoms = [node.intent for node in ea[0].lower_covers if node.intent]
+    assert sorted(coatoms) == [(m,) for m in attributes]
 
 
 def test_it_is_a_sequence():

@@ -152,7 +152,7 @@ pub fn write(
     running
         .confirm(format_args!("Drew {} and {lines} in {file}", counted(nodes as u64, "concept")));
     if !scene.notes.is_empty() {
-        running.note(format_args!("note: {}\n  {advice}", scene.notes.join(" ")));
+        running.confirm(format_args!("note: {}\n  {advice}", scene.notes.join(" ")));
     }
     Ok([nodes, edges])
 }

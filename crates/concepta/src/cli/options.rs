@@ -165,7 +165,7 @@ impl Running {
         }
     }
 
-    /// Says that something is done, which a host can see for itself.
+    /// Says what the result itself shows to a host, such as that a file is written.
     pub fn confirm(&self, done: impl Display) {
         if self.host.is_none() {
             self.note(done);
