@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from . import _frames, _native
 from ._concept import Changes, Concept
+from ._errors import UsageError
 from ._input import Data
 from ._names import Names, listed, spelled
 from ._options import ReadOptions, RunningOptions, SizeOptions
@@ -36,7 +37,9 @@ class Editing:
         If an object has that name already, it gains the attributes. None is no name.
         """
         given = "" if name is None else spelled(name)
-        return Changes(self._lattice, _native.add(self._native, given, listed(attributes)))
+        if "" in (names := listed(attributes)):
+            raise UsageError("an attribute needs a name")
+        return Changes(self._lattice, _native.add(self._native, given, names))
 
     def extend(
         self,

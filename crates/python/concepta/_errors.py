@@ -78,6 +78,8 @@ _PHRASES = {
     "--top K": "top=K",
     "--show N": "show=N",
     "--output": "the path",
+    "--ea": "ea()",
+    "--aoc": "aoc()",
     "--limit N": "limit=N",
     "--format NAME": 'format="NAME"',
     "--time COL": 'time="COL"',
@@ -94,7 +96,9 @@ _PHRASES = {
     "--header": "header=True",
 }
 # Users' text is quoted, or ends a line as a list of names, or starts one before a colon.
-_USERS_TEXT = r"""`[^`\n]*`|"[^"\n]*"|; the columns are .*|@\d+    has .*|^(?!--| +--).*?: """
+_USERS_TEXT = (
+    r"""`[^`\n]*`|"[^"\n]*"|; the columns are .*|@\d+    has .*|^(?! *--\S*[^:,\s] |--).*?: """
+)
 _OPTION = "|".join([*map(re.escape, _PHRASES), "--[a-z]+(?:-[a-z]+)*"])
 _ADVICE = rf"(?m){_USERS_TEXT}|(?<![^\s(])(?P<option>{_OPTION})(?![^\s,;:)])"
 _LISTING = "\n  concepta concepts   lists or counts any number of them"
@@ -110,6 +114,7 @@ def reworded(message: str) -> str:
         return _PHRASES.get(option) or option[2:].replace("-", "_") + "="
 
     message = message.replace(_LISTING, "\n  concepta.count()  counts any number of them")
+    message = message.replace("; add -o with one of", "; save as one of")
     lines = re.sub(_ADVICE, keyword, message.removeprefix("note: ")).split("\n")
     # The command lines its advice up in columns, which the keywords no longer fill.
     return "\n".join(re.sub(r"^(  [a-z_.]+[=(].*?)  +", r"\1  ", line) for line in lines)

@@ -19,6 +19,10 @@ from ._tabular import ListOptions, SelectOptions, Tabular
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from ._native import Input
+    from ._native import Lattice as NativeLattice
+
+
 _BATCH = 1024
 
 
@@ -34,14 +38,14 @@ class Lattice(Editing, Drawable, Tabular, Sequence[Concept]):
     hold the same concepts of equal contexts. Threads can share one.
     """
 
-    _native: _native.Lattice
+    _native: NativeLattice
 
-    def __init__(self, native: _native.Lattice) -> None:
+    def __init__(self, native: NativeLattice) -> None:
         if not isinstance(native, _native.Lattice):
             raise TypeError("concepta.build(data) makes a Lattice")
         self._native = native
 
-    def _source(self) -> _native.Input:
+    def _source(self) -> Input:
         return self._native.source()
 
     def _all(self, handles: list[int]) -> list[Concept]:
@@ -141,6 +145,8 @@ class Lattice(Editing, Drawable, Tabular, Sequence[Concept]):
 
     def select(self, **options: Unpack[SelectOptions]) -> list[Concept]:
         """The concepts that reach some least measures, with the highest by `sort` first."""
+        if "measure" in options:
+            raise TypeError("select() takes no measure=; each concept has all its measures")
         return self._all(self._native.select(options))
 
     def ea(self) -> Poset:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-Names: TypeAlias = str | Iterable[str | int]
+Names: TypeAlias = str | int | Iterable[str | int]
 """One name, or several. A number stands for its digits."""
 
 _SHOWN = 8
@@ -13,7 +13,9 @@ _SHOWN = 8
 
 def listed(names: Names) -> list[str]:
     """The names as a list. Text is one name, not its letters."""
-    return [names] if isinstance(names, str) else [spelled(name) for name in names]
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return [spelled(names)]
+    return [spelled(name) for name in names]
 
 
 def spelled(name: str | int) -> str:

@@ -14,6 +14,8 @@ from ._picture import Drawable, PictureOptions
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from ._native import Poset as NativePoset
+
 
 @dataclass(frozen=True, repr=False)
 class Node:
@@ -54,9 +56,9 @@ class Node:
 class Poset(Drawable, Sequence[Node]):
     """The nodes of `Lattice.ea` or `concepta.aoc`, by falling support. It never changes."""
 
-    _native: _native.Poset
+    _native: NativePoset
 
-    def __init__(self, native: _native.Poset) -> None:
+    def __init__(self, native: NativePoset) -> None:
         self._native = native
         self._count, self._edge_count = native.sizes()
 

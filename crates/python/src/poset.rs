@@ -57,6 +57,9 @@ impl Subject {
     }
 }
 
+/// A node's intent, support, and upper and lower covers.
+type Described = (Vec<String>, u32, Vec<u32>, Vec<u32>);
+
 struct Node {
     intent: Vec<AttributeId>,
     support: u32,
@@ -122,8 +125,7 @@ impl Poset {
         (self.nodes.len(), self.nodes.iter().map(|node| node.upper.len()).sum())
     }
 
-    /// A node's intent, support, and upper and lower covers.
-    fn node(&self, place: usize) -> PyResult<(Vec<String>, u32, Vec<u32>, Vec<u32>)> {
+    fn node(&self, place: usize) -> PyResult<Described> {
         quick(|| {
             let Node { intent, support, upper, lower, .. } = &self.nodes[place];
             Ok((attribute_names(&self.context, intent), *support, upper.clone(), lower.clone()))

@@ -101,6 +101,11 @@ def test_notes_are_kept_or_warned_of_but_not_printed(tmp_path, capfd):
     assert caught[0].filename == __file__ and capfd.readouterr() == ("", "")
 
 
+def test_a_column_named_like_an_option_keeps_its_name(tmp_path):
+    (path := tmp_path / "odd.csv").write_text("name,--top,--limit\nx,a,a\ny,b,a\n")
+    assert "--top, --limit: by value" in concepta.read(path).scaling
+
+
 def test_progress_ends_with_the_result():
     seen = []
     lattice = concepta.build(HIKES, progress=seen.append)

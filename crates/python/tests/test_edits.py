@@ -86,6 +86,8 @@ def test_a_failed_edit_changes_nothing():
             attempt()
     with pytest.raises(KeyError, match="no object is named `g9`"):
         lattice.remove(["g0", "g9"])
+    with pytest.raises(concepta.UsageError, match="needs a name"):
+        lattice.add("g0", ["m0", ""])
     assert lattice == before and list(lattice) == concepts
 
 

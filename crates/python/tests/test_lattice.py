@@ -148,6 +148,11 @@ def test_merge_is_the_lattice_of_the_union(seed):
     assert merged == concepta.merge(concepta.read(right), left) == concepta.merge(merged, merged)
 
 
+def test_a_number_is_a_name():
+    lattice = concepta.build([[7, 8], [8]])
+    assert lattice.concept(7) == lattice.concept(["7"]) == lattice.object_concept(1) == lattice[1]
+
+
 def test_equality():
     lattice = concepta.build({"x": ["a"], "y": ["b"]})
     assert lattice == concepta.build({"y": ["b"], "x": ["a"]})
