@@ -6,11 +6,10 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-from pyspark.errors import StreamingQueryException
-
 import concepta
+import pytest
 from concepta.spark import sink
+from pyspark.errors import StreamingQueryException
 
 SCHEMA = "who string, at string, temp double, tags array<string>"
 OPTIONS = {"entity": "who", "time": "at", "bucket": "1d", "scale": {"temp": [10]}}

@@ -5,10 +5,9 @@ import random
 from datetime import date, datetime, timezone
 from decimal import Decimal
 
+import concepta
 import pyarrow as pa
 import pytest
-
-import concepta
 from concepta.spark import _summary, summarise
 
 
