@@ -13,9 +13,9 @@ const EXAMPLE_OBJECTS: usize = 10;
 const LINE_WIDTH: usize = 80;
 
 pub struct Answer<'a> {
-    context: &'a Context,
+    pub context: &'a Context,
     asked: Vec<AttributeId>,
-    extent: Vec<ObjectId>,
+    pub extent: Vec<ObjectId>,
     /// These three are empty if no object matches, and `nearest` if one does.
     intent: Vec<AttributeId>,
     broader: Vec<ClosedSet>,

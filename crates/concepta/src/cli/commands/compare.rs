@@ -1,5 +1,6 @@
 use std::io::{Write, stdout};
 
+use crate::Context;
 use crate::stream::{Comparison, Shift, Trend};
 use anyhow::Result;
 use console::measure_text_width;
@@ -14,7 +15,7 @@ use crate::cli::timings::Timings;
 use crate::cli::{json, progress};
 
 const SHOWN: usize = 6;
-const TRENDS: [(Trend, &str); 4] = [
+pub const TRENDS: [(Trend, &str); 4] = [
     (Trend::Appeared, "Appeared"),
     (Trend::Vanished, "Vanished"),
     (Trend::Grew, "Grew"),
@@ -53,22 +54,12 @@ Examples:
 impl Compare {
     pub fn run(self) -> Result<()> {
         let Self { inputs, reading, size, running, .. } = &self;
-        let (mut timings, clock, sides) = (Timings::default(), reading.clock()?, self.sides()?);
-        let ranges = [sides[0].resolve(&clock)?, sides[1].resolve(&clock)?];
+        let mut timings = Timings::default();
         running.show_progress();
-        let (read, _) = timings.read.add(|| reading.select_all(inputs, None, running))?;
-        let input = |side: usize| &read[side.min(read.len() - 1)];
-        let [before, after] = timings.read.add(|| {
-            [0, 1].map(|side| {
-                input(side).check(&ranges[side], running)?;
-                input(side).context_of(&ranges[side])
-            })
-        });
-        let (before, after) = (before?, after?);
+        let ([before, after], names) = timings.read.add(|| read_sides(inputs, reading, running))?;
         progress::searching(&after);
         let miner = size.builder(running).size(size.criterion().unwrap_or_default());
         let comparison = timings.compute.add(|| Comparison::new(&before, &after, &miner))?;
-        let names = [0, 1].map(|side| format!("{} {}", input(side).name, sides[side]));
         let text = timings.write.add(|| match running.json {
             true => format!("{}\n", self.json(&comparison)),
             false => self.text(&comparison, &names),
@@ -77,21 +68,6 @@ impl Compare {
         stdout().write_all(text.as_bytes())?;
         running.report(&timings);
         Ok(())
-    }
-
-    fn sides(&self) -> Result<[RangeOptions; 2], Usage> {
-        fn of_side<T: Clone>(ranges: &[T], side: usize) -> Vec<T> {
-            ranges.get(side).or(ranges.first()).cloned().into_iter().collect()
-        }
-        let RangeOptions { events, during } = &self.reading.ranges;
-        if events.len().max(during.len()).max(self.inputs.len()) != 2 {
-            let expected = "two things to compare: --during twice, --events twice, or two inputs";
-            return Err(Usage(format!("expected {expected}")));
-        }
-        Ok([0, 1].map(|side| RangeOptions {
-            events: of_side(events, side),
-            during: of_side(during, side),
-        }))
     }
 
     fn json(&self, comparison: &Comparison) -> json::Object {
@@ -137,6 +113,34 @@ impl Compare {
         text
     }
 }
+
+/// The contexts before and after, and what each is of.
+pub fn read_sides(inputs: &[Source], reading: &Reading, running: &Running) -> Result<([Context; 2], [String; 2])> {
+    let (clock, sides) = (reading.clock()?, sides(&reading.ranges, inputs.len())?);
+    let ranges = [sides[0].resolve(&clock)?, sides[1].resolve(&clock)?];
+    let (read, _) = reading.select_all(inputs, None, running)?;
+    let input = |side: usize| &read[side.min(read.len() - 1)];
+    let [before, after] = [0, 1].map(|side| {
+        input(side).check(&ranges[side], running)?;
+        input(side).context_of(&ranges[side])
+    });
+    Ok(([before?, after?], [0, 1].map(|side| format!("{} {}", input(side).name, sides[side]))))
+}
+
+    fn sides(ranges: &RangeOptions, inputs: usize) -> Result<[RangeOptions; 2], Usage> {
+        fn of_side<T: Clone>(ranges: &[T], side: usize) -> Vec<T> {
+            ranges.get(side).or(ranges.first()).cloned().into_iter().collect()
+        }
+        let RangeOptions { events, during } = ranges;
+        if events.len().max(during.len()).max(inputs) != 2 {
+            let expected = "two things to compare: --during twice, --events twice, or two inputs";
+            return Err(Usage(format!("expected {expected}")));
+        }
+        Ok([0, 1].map(|side| RangeOptions {
+            events: of_side(events, side),
+            during: of_side(during, side),
+        }))
+    }
 
 fn cells(comparison: &Comparison, shift: &Shift) -> [String; 5] {
     let [before, after] = shift.supports.map(|support| HumanCount(support.into()).to_string());

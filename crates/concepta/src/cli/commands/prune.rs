@@ -1,5 +1,5 @@
 use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::io::printable;
 use crate::stream::{History, HistoryError, Ranges, Span, prune};
@@ -48,7 +48,7 @@ impl Prune {
         let (mut timings, ranges) = (Timings::default(), self.ranges.in_zone(&self.zone)?);
         let name = printable(&self.file.to_string_lossy()).into_owned();
         let (gone, left, has_times) =
-            timings.compute.add(|| self.prune(&ranges)).context(name.clone())?;
+            timings.compute.add(|| pruned(&self.file, &ranges, self.dry_run)).context(name.clone())?;
         if self.running.json {
             writeln!(stdout(), "{}", json::span(gone, has_times).with("left", left))?;
         } else {
@@ -59,18 +59,18 @@ impl Prune {
         self.running.report(&timings);
         Ok(())
     }
+}
 
     /// What goes, how many events stay, and whether they have times.
-    fn prune(&self, ranges: &Ranges) -> Result<(Span, u64, bool), HistoryError> {
-        let history = History::open(&self.file)?;
+    pub fn pruned(file: &Path, ranges: &Ranges, is_dry: bool) -> Result<(Span, u64, bool), HistoryError> {
+        let history = History::open(file)?;
         let (all, has_times) = (history.span().events, history.settings().has_times);
-        let gone = if self.dry_run {
+        let gone = if is_dry {
             history.span_of(ranges)?
         } else {
             // An open reader would keep the file from shrinking.
             drop(history);
-            prune(&self.file, ranges)?
+            prune(file, ranges)?
         };
         Ok((gone, all.saturating_sub(gone.events), has_times))
     }
-}

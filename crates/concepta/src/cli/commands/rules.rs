@@ -71,6 +71,7 @@ Examples:
   concepta rules baskets.dat --min-support 1% --min-confidence 80% --sort lift
   concepta rules titanic.csv --generators -o rules.csv";
 
+pub const HIGHLIGHTS: usize = overview::RULES;
 const LISTED: usize = 20;
 
 const WAYS_TO_SHRINK: &str = "
@@ -130,7 +131,7 @@ impl Rules {
         let count = show.map_or(if is_screen { LISTED } else { usize::MAX }, |Count(count)| count);
         let order = sort.map(RuleOrder::from).unwrap_or_default();
         let rank = || match is_overview {
-            true => miner.highlights(lattice, &wanted, overview::RULES),
+            true => miner.highlights(lattice, &wanted, HIGHLIGHTS),
             false => miner.ranked_rules(lattice, &wanted, order, count),
         };
         let pool = running.pool()?;

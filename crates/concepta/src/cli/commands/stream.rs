@@ -4,7 +4,9 @@ use std::time::{Duration, Instant};
 use crate::stream::ingest::{Ingest, Observer};
 use anyhow::Result;
 
+use crate::cli::input::Source;
 use crate::cli::interrupt;
+use crate::cli::options::Running;
 use crate::cli::streaming::changes::Changes;
 use crate::cli::streaming::monitor::Monitor;
 use crate::cli::streaming::origin::Origin;
@@ -20,10 +22,16 @@ use crate::cli::timings::Timings;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Stream {
+    /// A CSV, JSON Lines or FIMI file, - for standard input, or kafka://HOST:PORT[,…]/TOPIC
+    #[arg(value_name = "SOURCE")]
+    source: Source,
+
     #[command(flatten)]
     origin: Origin,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    running: Running,
 }
 
 const EXAMPLES: &str = "\
@@ -35,9 +43,9 @@ Examples:
 
 impl Stream {
     pub fn run(self) -> Result<()> {
-        let Self { origin, setup } = &self;
-        let (plan, is_new) = (origin.apply(setup.plan()?), !setup.store.exists());
-        let source = origin.open(&setup.store)?;
+        let Self { source, origin, setup, running } = &self;
+        let (plan, is_new) = (origin.apply(setup.plan(running)?), !setup.store.exists());
+        let source = origin.open(source, &setup.store)?;
         let name = source.name().to_owned();
         let is_signalled = interrupt::defer()?;
         let changes = setup.live.changes.then(|| Changes::new(is_signalled)).transpose()?;
@@ -46,8 +54,8 @@ impl Stream {
         let mut ingest =
             Ingest::open(source, &setup.store, plan).map_err(|it| explain(it.into()))?;
         let model = ingest.recorder().settings().model;
-        let mut monitor = Monitor::new(&name, model, &setup.running, is_signalled, changes);
-        if let Err(error) = ingest.prepare(&mut monitor, |survey| setup.review(survey)) {
+        let mut monitor = Monitor::new(&name, model, running, is_signalled, changes);
+        if let Err(error) = ingest.prepare(&mut monitor, |survey| setup.review(survey, running)) {
             setup.give_up(ingest, is_new);
             return Err(explain(error));
         }
@@ -61,7 +69,7 @@ impl Stream {
         monitor: &mut Monitor,
         reporter: &Reporter,
     ) -> Result<()> {
-        let Setup { live, running, .. } = &self.setup;
+        let (live, running) = (&self.setup.live, &self.running);
         if reporter.bounds.window.is_none() {
             running.note("note: with --window all, memory may grow with the stream");
         }

@@ -3,11 +3,10 @@ use std::io::{Write, stdout};
 use crate::Lattice;
 use crate::draw::{Figure, Format, Style};
 use crate::stream::{Reach, Timeline};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{ArgGroup, value_parser};
 
 use crate::cli::drawing::{self, Drawing};
-use crate::cli::failure::Usage;
 use crate::cli::input::{self, Reading, Source};
 use crate::cli::measuring::share;
 use crate::cli::options::{Running, Size};
@@ -50,7 +49,7 @@ pub struct Transitions {
     within: Option<Reach>,
 
     /// List the most frequent paths of N steps
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=temporal::MOST_STEPS))]
     paths: Option<u16>,
 
     /// List one entity's concepts in order of time
@@ -123,11 +122,7 @@ impl Transitions {
     fn style(&self) -> Result<Style> {
         self.drawing.check(self.output.is_some())?;
         let style = self.drawing.style(self.size.criterion().and_then(|size| size.top));
-        ensure!(!style.counts, Usage("--counts: a picture of transitions always has them".into()));
-        let (arrows, most) = (self.show.unwrap_or(style.arrows), Style::MOST_ARROWS);
-        let refusal = Usage(format!("--show: a picture has from 1 to {most} changes"));
-        ensure!(self.output.is_none() || (1..=most).contains(&arrows), refusal);
-        Ok(Style { arrows, ..style })
+        temporal::style(style, self.show.filter(|_| self.output.is_some()))
     }
 
     fn figure(&self, timeline: &Timeline, held: Option<&Lattice>, style: &Style) -> Result<Figure> {

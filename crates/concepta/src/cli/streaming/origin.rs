@@ -16,10 +16,6 @@ const KAFKA: &str = "kafka://";
 
 #[derive(clap::Args)]
 pub struct Origin {
-    /// A CSV, JSON Lines or FIMI file, - for standard input, or kafka://HOST:PORT[,…]/TOPIC
-    #[arg(value_name = "SOURCE")]
-    source: input::Source,
-
     /// Wait for the file to grow, and go on after it is rotated or truncated
     #[arg(short, long, help_heading = "Source")]
     follow: bool,
@@ -52,8 +48,8 @@ impl Origin {
         Plan { fields: self.fields.clone(), is_new_source: self.new_source, ..plan }
     }
 
-    pub fn open(&self, store: &Path) -> Result<Box<dyn Source>> {
-        let name = self.source.to_string();
+    pub fn open(&self, source: &input::Source, store: &Path) -> Result<Box<dyn Source>> {
+        let name = source.to_string();
         if let Some(address) = name.strip_prefix(KAFKA) {
             return self.open_kafka(address);
         }
@@ -62,7 +58,7 @@ impl Origin {
                 "Kafka's settings are for a SOURCE such as {KAFKA}HOST:PORT/TOPIC"
             )));
         }
-        let Some(path) = self.source.path() else {
+        let Some(path) = source.path() else {
             return Ok(Box::new(PipeSource::new(&name, stdin())?));
         };
         let open = || -> Result<Box<dyn Source>> {

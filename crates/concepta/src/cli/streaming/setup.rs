@@ -33,8 +33,6 @@ pub struct Setup {
     size: Size,
     #[command(flatten)]
     tables: TableOptions,
-    #[command(flatten)]
-    pub running: Running,
 }
 
 #[derive(clap::Args)]
@@ -79,7 +77,7 @@ impl Setup {
         }
     }
 
-    pub fn plan(&self) -> Result<Plan> {
+    pub fn plan(&self, running: &Running) -> Result<Plan> {
         let LiveOptions { half_life, max_jump, changes, .. } = self.live;
         let bounds = self.bounds();
         let plan = Plan {
@@ -88,7 +86,7 @@ impl Setup {
             bucket: self.tables.model.bucket,
             snapshot_every: self.snapshot_every,
             bounds,
-            miner: self.size.builder(&self.running),
+            miner: self.size.builder(running),
             max_jump,
             changes,
             ..Plan::default()
@@ -108,15 +106,15 @@ impl Setup {
     }
 
     /// Checks the options against a new store's columns, and says what becomes of each.
-    pub fn review(&self, Survey { table, learned, is_all, has_header }: &Survey) -> Result<()> {
+    pub fn review(&self, Survey { table, learned, is_all, has_header }: &Survey, running: &Running) -> Result<()> {
         if *has_header {
             self.tables.check_columns(&[table])?;
         }
-        scaling::tell_notes(table.name(), table.notes(), &self.running);
+        scaling::tell_notes(table.name(), table.notes(), running);
         let summary = scaling::summary(&[table], learned);
         let sample = if *is_all { "" } else { ", in the sample that fixes the store's scales" };
         let (headline, columns) = summary.split_at(summary.find('\n').unwrap_or(summary.len()));
-        self.running.note(format_args!("{headline}{sample}{columns}"));
+        running.explain(format!("{headline}{sample}{columns}"));
         self.tables.save(&learned.scales)
     }
 

@@ -7,11 +7,13 @@ mod words;
 
 use std::fmt;
 
+use crate::draw::Style;
 use crate::io::scale::Scales;
 use crate::stream::{HistoryError, Length, Timeline};
 use crate::{Lattice, Size};
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
+use crate::cli::failure::Usage;
 use crate::cli::json;
 use crate::cli::options::Running;
 use crate::cli::selection::{Selection, with_events_united};
@@ -20,6 +22,8 @@ pub use edges::Edges;
 pub use paths::{Paths, Track};
 pub use question::Question;
 
+/// The longest path.
+pub const MOST_STEPS: i64 = 1000;
 const SHOWN: usize = 10;
 
 /// The timeline of the inputs, and the criterion of one that was saved with any.
@@ -53,6 +57,15 @@ pub fn timeline(
 pub fn held_in(timeline: Timeline, lattice: &Lattice) -> Result<(Timeline, u64)> {
     let none = || anyhow!("no concept has that many objects; lower --min-support");
     timeline.held_in(lattice).ok_or_else(none)
+}
+
+/// The style of a picture that has so many changes, if that is given.
+pub fn style(style: Style, show: Option<usize>) -> Result<Style> {
+    ensure!(!style.counts, Usage("--counts: a picture of transitions always has them".into()));
+    let (arrows, most) = (show.unwrap_or(style.arrows), Style::MOST_ARROWS);
+    let refusal = Usage(format!("--show: a picture has from 1 to {most} changes"));
+    ensure!((1..=most).contains(&arrows), refusal);
+    Ok(Style { arrows, ..style })
 }
 
 /// So that intents can be compared by eye, and print alike however the events came.

@@ -59,7 +59,7 @@ impl Report for Paths<'_> {
 pub struct Track<'a> {
     timeline: &'a Timeline,
     entity: &'a str,
-    stays: Vec<Stay>,
+    pub stays: Vec<Stay>,
 }
 
 impl<'a> Track<'a> {
@@ -68,7 +68,7 @@ impl<'a> Track<'a> {
     }
 
     /// When a stay's first bucket starts, and when its last ends.
-    fn times(&self, stay: &Stay) -> [Time; 2] {
+    pub fn times(&self, stay: &Stay) -> [Time; 2] {
         [stay.first, stay.last.saturating_add(1)]
             .map(|at| at.saturating_mul(self.timeline.bucket()))
     }

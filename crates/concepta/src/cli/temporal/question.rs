@@ -16,9 +16,9 @@ pub struct Question<'a> {
     reach: Reach,
     direction: Direction,
     /// The outcome that was asked for or else, the most telling first, each attribute that occurs.
-    outcomes: Vec<(Vec<AttributeId>, Outcome)>,
+    pub outcomes: Vec<(Vec<AttributeId>, Outcome)>,
     /// If both ends were given.
-    edge: Option<Edge<()>>,
+    pub edge: Option<Edge<()>>,
 }
 
 impl<'a> Question<'a> {

@@ -1,0 +1,135 @@
+"""Questions that need no lattice of their own: one set of attributes, and two sets of objects."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import _native
+from ._errors import UsageError
+from ._input import Data
+from ._names import Names
+from ._options import Duration, Options, ReadOptions
+from ._tables import ArrowStream, Table
+from ._times import from_text
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Neighbour(NamedTuple):
+    """A concept near the one that was asked about."""
+
+    intent: tuple[str, ...]
+    support: int
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """What goes with some attributes. It prints as the command's answer.
+
+    `support` of all `objects` have them. Those share the `intent`, of which `follows` was not
+    asked for; both are None at support 0.
+
+    A table also gives the `extent`, and the `broader` and `narrower` concepts or, at support 0, the
+    `nearest`. Events give the `first` and `last` time, the number of matches that `also` have each
+    other attribute, whether any were `pruned`, and under `per=` the `periods`, with the columns
+    `start`, `support` and `objects`. What does not apply is None.
+    """
+
+    support: int
+    objects: int
+    intent: tuple[str, ...] | None
+    follows: tuple[str, ...] | None
+    extent: tuple[str, ...] | None
+    broader: list[Neighbour] | None
+    narrower: list[Neighbour] | None
+    nearest: list[Neighbour] | None
+    first: datetime | None
+    last: datetime | None
+    also: Mapping[str, int] | None
+    pruned: bool | None
+    periods: Table | None
+    _text: str = field(compare=False)
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+
+class QueryOptions(ReadOptions, total=False):
+    """The options of `query`."""
+
+    like: Names | None
+    per: Duration | None
+
+
+def _periods(periods: list[dict[str, Any]]) -> Table:
+    import pyarrow
+
+    start, count = pyarrow.timestamp("us", "UTC"), pyarrow.int64()
+    schema = pyarrow.schema({"start": start, "support": count, "objects": count})
+    rows = [{**period, "start": from_text(period["start"])} for period in periods]
+    return Table(pyarrow.Table.from_pylist(rows, schema))
+
+
+def query(data: Data, has: Names = (), **options: Unpack[QueryOptions]) -> Answer:
+    """Asks who has some attributes, what comes with them, and when. It builds no lattice.
+
+    `like=` adds the attributes that some objects share. `per=` counts events in each "day", "week",
+    "month" or "year" of `timezone=`, or in periods of a length such as "6h".
+    """
+    encoded, text, matches = _native.query(data, {"has": has, **options})
+    found = json.loads(encoded)
+
+    def names(key: str) -> tuple[str, ...] | None:
+        return None if found[key] is None else tuple(found[key])
+
+    def concepts(key: str) -> list[Neighbour] | None:
+        return matches and [Neighbour(tuple(it["intent"]), it["support"]) for it in found[key]]
+
+    return Answer(
+        support=found["support"],
+        objects=matches[1] if matches else found["objects"],
+        intent=names("intent"),
+        follows=names("follows"),
+        extent=matches and tuple(matches[0]),
+        broader=concepts("broader"),
+        narrower=concepts("narrower"),
+        nearest=concepts("nearest"),
+        first=from_text(found["first"]),
+        last=from_text(found["last"]),
+        also=None if matches else {it["attribute"]: it["support"] for it in found["with"]},
+        pruned=found.get("pruned"),
+        periods=_periods(found["periods"]) if "periods" in found else None,
+        _text=text,
+    )
+
+
+class Comparison(Table):
+    """The concepts whose share of the objects changed, the most telling first.
+
+    Each has a `trend` ("appeared", "vanished", "grew" or "shrank"), an `intent`, its supports
+    `before` and `after`, and a `score`: the likelihood-ratio statistic G. `objects` is the number
+    on each side, and `steady` that of the concepts which kept their share.
+    """
+
+    def __init__(self, shifts: ArrowStream, objects: tuple[int, int], steady: int) -> None:
+        super().__init__(shifts)
+        self.objects, self.steady = objects, steady
+
+
+def compare(data: Data, other: Data = None, **options: Unpack[Options]) -> Comparison:
+    """Finds what changed from one input to the `other`, or between two ranges.
+
+    Two ranges are `during=[before, after]` or `events=[before, after]`. One holds for both sides.
+    The size options apply to the objects of both sides together.
+    """
+    inputs = [data] if other is None else [data, other]
+    ranges = [options.get("events"), options.get("during")]
+    if max(len(each) for each in [inputs, *ranges] if isinstance(each, list)) != 2:
+        raise UsageError("compare two inputs, during=[before, after], or events=[before, after]")
+    shifts, (before, after), steady = _native.compare(inputs, options)
+    return Comparison(shifts, (before, after), steady)

@@ -1,0 +1,196 @@
+//! How entities move between concepts.
+
+use std::sync::Arc;
+
+use anyhow::ensure;
+use arrow_array::{ArrayRef, DurationMicrosecondArray, Float64Array};
+use clap::Args;
+use concepta::cli::drawing::Drawing;
+use concepta::cli::failure::Usage;
+use concepta::cli::measuring::share;
+use concepta::cli::names;
+use concepta::cli::temporal::{self, Question, Track};
+use concepta::draw::Figure;
+use concepta::stream::{Reach, State, Time, Timeline};
+use concepta::Lattice;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use pyo3_arrow::PyTable;
+
+use crate::export::Picture;
+use crate::history::times;
+use crate::input::Data;
+use crate::options::{Mining, parse};
+use crate::tables::{NameLists, floats, integers, table};
+use crate::work::work;
+
+#[pyclass(frozen, module = "concepta._native")]
+struct Transitions {
+    /// Questions are put to this one, since any concept will do.
+    whole: Timeline,
+    /// Under a size, the timeline among the concepts kept, their lattice, and the objects moved.
+    held: Option<(Timeline, Lattice, u64)>,
+    edges: concepta::stream::Transitions,
+    reach: Reach,
+    top: Option<u64>,
+}
+
+#[derive(Args)]
+struct Options {
+    #[arg(long, value_parser = share)]
+    min_tes: Option<f64>,
+    #[command(flatten)]
+    within: Within,
+    #[command(flatten)]
+    mining: Mining,
+}
+
+#[derive(Args)]
+struct Within {
+    #[arg(long)]
+    within: Option<Reach>,
+}
+
+#[derive(Args)]
+struct Arrows {
+    #[arg(long)]
+    show: Option<usize>,
+    #[command(flatten)]
+    drawing: Drawing,
+}
+
+/// Its count, TES and weight.
+type Link = Option<(u64, f64, f64)>;
+
+impl Transitions {
+    fn timeline(&self) -> &Timeline {
+        self.held.as_ref().map_or(&self.whole, |(timeline, ..)| timeline)
+    }
+
+    fn intents(&self, states: impl Iterator<Item = State>) -> ArrayRef {
+        let mut intents = NameLists::attributes(self.timeline().vocabulary());
+        states.for_each(|state| intents.push(self.timeline().intent(state).iter().copied()));
+        intents.finish()
+    }
+
+    fn durations(&self, buckets: impl Iterator<Item = Option<f64>>) -> ArrayRef {
+        let time = |buckets: f64| (buckets * self.whole.bucket() as f64).round() as Time;
+        Arc::new(DurationMicrosecondArray::from_iter(buckets.map(|it| it.map(time))))
+    }
+}
+
+#[pymethods]
+impl Transitions {
+    #[new]
+    fn new(py: Python, inputs: Vec<Data>, options: &Bound<PyDict>) -> PyResult<Self> {
+        let (Options { min_tes, within, mining: Mining { reading, size } }, call) = parse(options)?;
+        let inputs: Vec<_> = inputs.into_iter().map(|data| data.0).collect();
+        call.work(py, |task| {
+            let (inputs, scales) = reading.select_all(&inputs, None, &task.running)?;
+            let (whole, saved) = temporal::timeline(inputs, &scales, &task.running)?;
+            let (criterion, mut held) = (size.criterion().unwrap_or(saved), None);
+            if !criterion.is_whole() || size.has_limit() {
+                let lattice = task.builder(&size).size(criterion).lattice(whole.context())?;
+                let (timeline, moved) = temporal::held_in(whole.clone(), &lattice)?;
+                held = Some((timeline, lattice, moved));
+            }
+            let reach = within.within.unwrap_or_default();
+            let edges = held.as_ref().map_or(&whole, |it| &it.0).transitions(reach);
+            let (edges, top) = (edges.at_least(min_tes.unwrap_or(0.0)), size.criterion().and_then(|it| it.top));
+            Ok(Self { whole, held, edges, reach, top })
+        })
+    }
+
+    /// The objects, the steps, the pairs that the edges count, the objects moved, and the bucket.
+    fn figures(&self) -> (u64, u64, u64, u64, Time) {
+        let (whole, moved) = (&self.whole, self.held.as_ref().map_or(0, |it| it.2));
+        (whole.object_count(), whole.step_count(), self.edges.total, moved, whole.bucket())
+    }
+
+    fn entities(&self) -> Vec<&str> {
+        self.whole.entities().collect()
+    }
+
+    fn edges(&self, py: Python) -> PyResult<PyTable> {
+        work(py, |_| {
+            let edges = || self.edges.edges.iter();
+            let leaving = |edge| self.edges.tally(edge).leaving as f64;
+            Ok(table([
+                ("from", self.intents(edges().map(|edge| edge.from))),
+                ("to", self.intents(edges().map(|edge| edge.to))),
+                ("count", integers(edges().map(|edge| edge.count as i64))),
+                ("support", floats(edges().map(|edge| edge.support))),
+                ("weight", floats(edges().map(|edge| edge.weight))),
+                ("share", floats(edges().map(|edge| edge.count as f64 / leaving(edge)))),
+            ])?)
+        })
+    }
+
+    /// The outcomes and, if both ends are given, their edge.
+    fn ask(&self, py: Python, earlier: Vec<String>, later: Vec<String>, options: &Bound<PyDict>) -> PyResult<(PyTable, Link)> {
+        let (Within { within }, call) = parse(options)?;
+        call.work(py, |_| {
+            let vocabulary = self.whole.vocabulary();
+            let [from, to] = [&earlier, &later].map(|names| names::attributes(vocabulary, names));
+            let question = Question::new(&self.whole, from?, to?, within.unwrap_or(self.reach));
+            let mut attributes = NameLists::attributes(vocabulary);
+            question.outcomes.iter().for_each(|(ids, _)| attributes.push(ids.iter().copied()));
+            let outcomes = || question.outcomes.iter().map(|(_, outcome)| outcome);
+            let outcomes = table([
+                ("attributes", attributes.finish()),
+                ("cases", integers(outcomes().map(|it| it.cases as i64))),
+                ("hits", integers(outcomes().map(|it| it.hits as i64))),
+                ("share", floats(outcomes().map(|it| it.share()))),
+                ("chance", floats(outcomes().map(|it| it.chance))),
+                ("lift", Arc::new(Float64Array::from_iter(outcomes().map(|it| it.lift())))),
+                ("wait", self.durations(outcomes().map(|it| (it.hits > 0).then_some(it.wait)))),
+            ])?;
+            Ok((outcomes, question.edge.map(|edge| (edge.count, edge.support, edge.weight))))
+        })
+    }
+
+    fn paths(&self, py: Python, steps: i64, fold: bool) -> PyResult<PyTable> {
+        work(py, |_| {
+            let most = temporal::MOST_STEPS;
+            ensure!((1..=most).contains(&steps), Usage(format!("a path has from 1 to {most} steps")));
+            let paths = self.timeline().paths(steps as usize, fold);
+            let names: Vec<_> = (0..=steps).map(|stop| format!("stop_{stop}")).collect();
+            let stops = names.iter().enumerate().map(|(stop, name)| {
+                (name.as_str(), self.intents(paths.iter().map(|path| path.states[stop])))
+            });
+            Ok(table(stops.chain([
+                ("count", integers(paths.iter().map(|path| path.count as i64))),
+                ("entities", integers(paths.iter().map(|path| path.entities as i64))),
+                ("duration", self.durations(paths.iter().map(|path| Some(path.duration)))),
+            ]))?)
+        })
+    }
+
+    fn track(&self, py: Python, entity: &str, fold: bool) -> PyResult<PyTable> {
+        work(py, |_| {
+            let unknown = || names::unknown_entity(entity, self.whole.entities());
+            let track = Track::new(self.timeline(), entity, fold).ok_or_else(unknown)?;
+            Ok(table([
+                ("start", times(track.stays.iter().map(|stay| track.times(stay)[0]))),
+                ("end", times(track.stays.iter().map(|stay| track.times(stay)[1]))),
+                ("objects", integers(track.stays.iter().map(|stay| stay.objects as i64))),
+                ("intent", self.intents(track.stays.iter().map(|stay| stay.state))),
+            ])?)
+        })
+    }
+
+    fn draw(&self, py: Python, options: &Bound<PyDict>) -> PyResult<Picture> {
+        let (Arrows { show, drawing }, call) = parse(options)?;
+        call.work(py, |task| {
+            drawing.check(true)?;
+            let style = temporal::style(drawing.style(self.top), show)?;
+            let lattice = self.held.as_ref().map(|(_, lattice, _)| lattice);
+            let draw = || Figure::transitions(self.timeline(), &self.edges, lattice, &style);
+            Ok(Picture(task.running.pool()?.install(draw)?.scene()))
+        })
+    }
+}
+
+pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Transitions>()
+}
