@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import sys
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,10 +14,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from . import _native
+from . import _columns, _native
 from ._feed import Change, Feed, StreamOptions, StreamReport
 from ._history import History
 from ._lattice import Lattice
+from ._names import listed
 from ._options import FilePath
 
 if TYPE_CHECKING:
@@ -61,11 +63,8 @@ def _line(event: Event) -> bytes:
         except (TypeError, ValueError):
             text = _encode(_plain(event))
     elif isinstance(event, set | frozenset | list | tuple):
-        names = [_plain(name) for name in event]
-        if not all(isinstance(name, str | int) for name in names):
-            raise TypeError("a set holds names or numbers; extend() takes several events")
         # A set's order differs from run to run, and would number the attributes differently.
-        text = _encode(sorted(map(str, names)))
+        text = _encode(sorted(listed(event)))
     else:
         raise TypeError(f"an event is a dict or a set of names, not {type(event).__name__}")
     return text.encode() + b"\n"
@@ -75,11 +74,21 @@ def _is_frame(data: object) -> bool:
     return hasattr(type(data), "__arrow_c_stream__")
 
 
+def _arrow(frame: Any) -> Any:
+    """A frame's record batches. An event has no name, so only named levels of an index count."""
+    import pyarrow
+
+    if not isinstance(frame, getattr(sys.modules.get("pandas"), "DataFrame", ())):
+        return pyarrow.RecordBatchReader.from_stream(frame)
+    levels = [name for name in frame.index.names if name is not None and name not in frame]
+    columns = list(frame.reset_index(levels).items())
+    arrays = [_columns.of_pandas(series) for _, series in columns]
+    return pyarrow.Table.from_arrays(arrays, [str(name) for name, _ in columns]).to_batches()
+
+
 def _batches(events: Any) -> Iterator[bytes]:
     if _is_frame(events):
-        import pyarrow
-
-        for batch in pyarrow.RecordBatchReader.from_stream(events):
+        for batch in _arrow(events):
             for start in range(0, batch.num_rows, _BATCH_ROWS):
                 yield _native.event_lines(batch.slice(start, _BATCH_ROWS))
     elif isinstance(events, list | tuple):
