@@ -133,6 +133,8 @@ class ConceptBatches:
 
 # Knowledge and events
 
+HAS_KAFKA: bool
+
 _Checked: TypeAlias = tuple[list[str], list[str], int, list[str]]
 _Covered: TypeAlias = tuple[int, int, int, int | None, int | None]
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from . import _native
 from ._errors import UsageError
 from ._feed import Change, Feed, StreamOptions, StreamReport
 from ._options import FilePath
@@ -40,6 +41,11 @@ def _open(
     if "changes" in options:
         raise TypeError("unexpected keyword argument 'changes'; use on_change= or changes()")
     name = os.fsdecode(source)
+    if name.startswith("kafka://") and not _native.HAS_KAFKA:
+        raise UsageError(
+            "this concepta was built without Kafka. In its source, with make, pkg-config and "
+            'OpenSSL\'s headers, run\n  MATURIN_PEP517_ARGS="--features kafka" pip install .'
+        )
     # Standard input belongs to the Python program.
     name = "./-" if name == "-" else name
     return Feed(name, store, {**options, "changes": tells_changes}, by_the_clock("timeout", timeout))

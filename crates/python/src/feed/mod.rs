@@ -198,6 +198,7 @@ fn event_lines(py: Python, batch: PyRecordBatch) -> PyResult<Vec<u8>> {
 }
 
 pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("HAS_KAFKA", cfg!(feature = "kafka"))?;
     module.add_class::<Feed>()?;
     module.add_function(wrap_pyfunction!(event_lines, module)?)
 }
