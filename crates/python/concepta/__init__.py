@@ -20,17 +20,35 @@ from ._errors import (
     UnknownNameError,
     UsageError,
 )
+from ._feed import StreamChange, StreamReport
+from ._history import History, Span
+from ._knowledge import (
+    Implication,
+    Implications,
+    Rule,
+    Rules,
+    Verdict,
+    check_implication,
+    implications,
+    rules,
+)
 from ._lattice import Lattice
 from ._native import __version__
 from ._picture import Picture
 from ._poset import Node, Poset
 from ._progress import Progress
+from ._pushing import Stream
+from ._query import Answer, Comparison, Neighbour, compare, query
+from ._streams import stream, stream_changes
 from ._tables import Table
+from ._transitions import Link, Transitions, transitions
 
 __all__ = [
+    "Answer",
     "Bounds",
     "BusyStoreError",
     "Changes",
+    "Comparison",
     "Concept",
     "ConceptBatches",
     "ConceptaError",
@@ -39,26 +57,47 @@ __all__ = [
     "DamagedStoreError",
     "FileError",
     "FilePermissionError",
+    "History",
+    "Implication",
+    "Implications",
     "InputError",
     "InternalError",
     "Lattice",
+    "Link",
     "MissingFileError",
+    "Neighbour",
     "Node",
     "Picture",
     "Poset",
     "Progress",
+    "Rule",
+    "Rules",
+    "Span",
     "StaleConceptError",
     "StoreError",
+    "Stream",
+    "StreamChange",
+    "StreamReport",
     "Table",
     "TooLargeError",
+    "Transitions",
     "UnknownNameError",
     "UsageError",
+    "Verdict",
     "__version__",
     "aoc",
     "build",
+    "check_implication",
+    "compare",
     "concept_batches",
     "concepts",
     "count",
+    "implications",
     "merge",
+    "query",
     "read",
+    "rules",
+    "stream",
+    "stream_changes",
+    "transitions",
 ]

@@ -25,7 +25,7 @@ class StreamOptions(TableOptions, SizeOptions, total=False):
     threads: int | None
 
 
-class Change(NamedTuple):
+class StreamChange(NamedTuple):
     """What the event at `position` did.
 
     A concept is "born" into the live lattice or "gone" from it, with its `support`; the one with no
@@ -80,7 +80,7 @@ class Feed:
             self.native.close()
             raise
 
-    def replies(self, waits: bool = True) -> Generator[Change, None, Any]:
+    def replies(self, waits: bool = True) -> Generator[StreamChange, None, Any]:
         """Yields changes and gives warnings until the last request is done, and returns that."""
         while True:
             kind, content = self.native.reply(waits)
@@ -91,14 +91,16 @@ class Feed:
                 names += content[0]
                 for sort, position, time, places, support, name in content[1]:
                     intent = None if places is None else tuple([names[at] for at in places])
-                    yield Change(sort, position, from_microseconds(time), intent, support, name)
+                    yield StreamChange(
+                        sort, position, from_microseconds(time), intent, support, name
+                    )
                 self.native.permit()
             elif kind == "closed":
                 raise UsageError("the stream is closed")
             else:
                 return content
 
-    def outcome(self, on_change: Callable[[Change], object] | None = None) -> Any:
+    def outcome(self, on_change: Callable[[StreamChange], object] | None = None) -> Any:
         """Waits until the last request is done."""
         replies = self.replies()
         while True:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from . import _native
 from ._build import build
 from ._errors import UsageError
-from ._names import Names, counted
 from ._lattice import Lattice
+from ._names import Names, counted
 from ._options import FilePath, Options, RangeOptions, RunningOptions, SizeOptions
 from ._query import Answer, Comparison, QueryOptions, compare, query
 from ._tables import Table
@@ -141,7 +141,7 @@ class History:
         return Table(_native.history_snapshots(self._path, options))
 
     def bad_events(self) -> Table:
-        """What could not be read: its `place`, `cause`, `text`, and the position it came `before`."""
+        """What could not be read: `place`, `cause`, `text`, and the position it came `before`."""
         return Table(_native.history_bad_events(self._path))
 
     def save(self, path: FilePath, **options: Unpack[SnapshotOptions]) -> History:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar, overload
 
-from . import _native
+from . import _frames, _native
 from ._input import Data
 from ._names import Names, listed
 from ._options import FilePath, Options, ReadOptions
@@ -195,27 +195,58 @@ class RuleOptions(Options, total=False):
     highlights: bool | None
 
 
-def implications(data: Data, **options: Unpack[BasisOptions]) -> Implications:
+def implications(
+    data: Data,
+    *,
+    objects: _frames.Names = None,
+    attributes: _frames.Names = None,
+    **options: Unpack[BasisOptions],
+) -> Implications:
     """The canonical basis: the fewest rules without exceptions from which all such follow.
 
     If no object has a premise, all attributes follow from it; `min_support=1` leaves those out.
     That, `top=` and `max_premise=` also shorten the search.
     """
-    return Implications(_native.Basis(data, options))
+    return Implications(_native.Basis(_frames.named(data, objects, attributes), options))
 
 
 def check_implication(
-    data: Data, premise: Names, conclusion: Names, **options: Unpack[ReadOptions]
+    data: Data,
+    premise: Names,
+    conclusion: Names,
+    *,
+    objects: _frames.Names = None,
+    attributes: _frames.Names = None,
+    **options: Unpack[ReadOptions],
 ) -> Verdict:
     """Tests one implication and gives its counterexamples, with no basis or lattice built."""
+    data = _frames.named(data, objects, attributes)
     return Verdict._of(_native.check(data, listed(premise), listed(conclusion), options))
 
 
-def rules(data: Data, **options: Unpack[RuleOptions]) -> Rules:
+def rules(
+    data: Data,
+    *,
+    objects: _frames.Names = None,
+    attributes: _frames.Names = None,
+    **options: Unpack[RuleOptions],
+) -> Rules:
     """What mostly goes with what: one association rule for each edge of the lattice.
 
     They are those with `min_confidence=`, `min_lift=` and the attributes of `conclusion=`, by
     falling leverage or by `sort=`, and only the first `show=`. `generators=True` shortens each
     premise to a minimal generator. `highlights=True` picks ten, or `show=`, for a first look.
     """
-    return Rules(_native.Rules(data, options))
+    return Rules(_native.Rules(_frames.named(data, objects, attributes), options))
+
+
+class Knowing:
+    """What has rules. They are of the rows as they are now, under its size unless one is given."""
+
+    def implications(self, **options: Unpack[BasisOptions]) -> Implications:
+        """The canonical basis; see `concepta.implications`."""
+        return implications(self, **options)
+
+    def rules(self, **options: Unpack[RuleOptions]) -> Rules:
+        """The association rules of the edges; see `concepta.rules`."""
+        return rules(self, **options)

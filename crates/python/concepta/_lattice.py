@@ -10,6 +10,7 @@ from ._concept import Concept
 from ._context import Context
 from ._editing import Editing
 from ._errors import UsageError
+from ._knowledge import Knowing
 from ._names import Names, counted, listed, spelled
 from ._options import FilePath
 from ._picture import Drawable, PictureOptions
@@ -30,7 +31,7 @@ class SaveOptions(ListOptions, PictureOptions, total=False):
     """What a file holds."""
 
 
-class Lattice(Editing, Drawable, Tabular, Sequence[Concept]):
+class Lattice(Editing, Knowing, Drawable, Tabular, Sequence[Concept]):
     """The concepts of a context, by falling support and then by intent. `concepta.build` makes one.
 
     A compressed lattice, such as an iceberg, holds only an upper part of the concepts, and all the

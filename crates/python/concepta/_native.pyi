@@ -1,9 +1,11 @@
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
 from os import PathLike
-from typing import Any, TypeAlias, final
+from typing import Any, Literal, TypeAlias, TypedDict, final, type_check_only
 
 import pyarrow as pa
 
+from ._options import FilePath
 from ._tables import ArrowStream
 
 _Options: TypeAlias = Mapping[str, object]

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _columns, _native
-from ._feed import Change, Feed, StreamOptions, StreamReport
+from ._feed import Feed, StreamChange, StreamOptions, StreamReport
 from ._history import History
 from ._lattice import Lattice
 from ._names import listed
@@ -124,16 +124,16 @@ class Stream:
         self._lock = threading.RLock()
         self._close = weakref.finalize(self, self._feed.close)
 
-    def push(self, event: Event | Any) -> list[Change]:
+    def push(self, event: Event | Any) -> list[StreamChange]:
         """Adds a dict of cells, a set of attributes, or all the rows of a frame."""
         return self._add(_batches(event) if _is_frame(event) else [_line(event)])
 
-    def extend(self, events: Iterable[Event] | Any) -> list[Change]:
+    def extend(self, events: Iterable[Event] | Any) -> list[StreamChange]:
         """Adds each event of an iterable, or each row of a frame."""
         return self._add(_batches(events))
 
-    def _add(self, batches: Iterable[bytes]) -> list[Change]:
-        changes: list[Change] = []
+    def _add(self, batches: Iterable[bytes]) -> list[StreamChange]:
+        changes: list[StreamChange] = []
         for lines in batches:
             with self._lock:
                 self._feed.native.push(lines)

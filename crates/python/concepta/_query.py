@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import _native
+from . import _frames, _native
 from ._errors import UsageError
 from ._input import Data
 from ._names import Names
@@ -75,12 +75,20 @@ def _periods(periods: list[dict[str, Any]]) -> Table:
     return Table(pyarrow.Table.from_pylist(rows, schema))
 
 
-def query(data: Data, has: Names = (), **options: Unpack[QueryOptions]) -> Answer:
+def query(
+    data: Data,
+    has: Names = (),
+    *,
+    objects: _frames.Names = None,
+    attributes: _frames.Names = None,
+    **options: Unpack[QueryOptions],
+) -> Answer:
     """Asks who has some attributes, what comes with them, and when. It builds no lattice.
 
     `like=` adds the attributes that some objects share. `per=` counts events in each "day", "week",
     "month" or "year" of `timezone=`, or in periods of a length such as "6h".
     """
+    data = _frames.named(data, objects, attributes)
     encoded, text, matches = _native.query(data, {"has": has, **options})
     found = json.loads(encoded)
 

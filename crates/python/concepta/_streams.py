@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from ._errors import UsageError
-from ._feed import Change, Feed, StreamOptions, StreamReport
+from ._feed import Feed, StreamChange, StreamOptions, StreamReport
 from ._options import FilePath
 from ._times import by_the_clock
 
@@ -39,7 +39,7 @@ def _open(
     if not isinstance(source, str | os.PathLike):
         raise TypeError("a source is a path or a kafka:// address; push other data into a Stream")
     if "changes" in options:
-        raise TypeError("unexpected keyword argument 'changes'; use on_change= or changes()")
+        raise TypeError("unexpected keyword argument 'changes'; use on_change= or stream_changes()")
     name = os.fsdecode(source)
     if name.startswith("kafka://") and not _native.HAS_KAFKA:
         raise UsageError(
@@ -48,14 +48,16 @@ def _open(
         )
     # Standard input belongs to the Python program.
     name = "./-" if name == "-" else name
-    return Feed(name, store, {**options, "changes": tells_changes}, by_the_clock("timeout", timeout))
+    return Feed(
+        name, store, {**options, "changes": tells_changes}, by_the_clock("timeout", timeout)
+    )
 
 
 def stream(
     source: FilePath,
     store: FilePath,
     *,
-    on_change: Callable[[Change], object] | None = None,
+    on_change: Callable[[StreamChange], object] | None = None,
     on_report: Callable[[StreamReport], object] | None = None,
     report_every: float | timedelta | None = None,
     timeout: float | timedelta | None = None,
@@ -68,8 +70,8 @@ def stream(
     commits what was taken, and is then raised. An event that cannot be read is a warning, and is
     kept in the store.
 
-    `on_change` is given each `Change`, and `on_report` a report every `report_every` seconds. The
-    stream waits for both.
+    `on_change` is given each `StreamChange`, and `on_report` a report every `report_every`
+    seconds. The stream waits for both.
     """
     pause = by_the_clock("report_every", report_every)
     if (on_report is None) != (pause is None):
@@ -83,14 +85,14 @@ def stream(
                 on_report(feed.report())
 
 
-def changes(
+def stream_changes(
     source: FilePath,
     store: FilePath,
     *,
     timeout: float | timedelta | None = None,
     **options: Unpack[SourceOptions],
-) -> Generator[Change, None, None]:
-    """Records a source as `stream` does, and yields each `Change` to its live lattice.
+) -> Generator[StreamChange, None, None]:
+    """Records a source as `stream` does, and yields each `StreamChange` to its live lattice.
 
     The stream goes no further than the event whose change was last yielded. Closing the generator,
     as leaving a `for` loop over the call does, commits up to that event and frees the store.

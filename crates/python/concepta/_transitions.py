@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from . import _native
 from ._errors import UsageError
 from ._input import Data
-from ._names import Names, listed
+from ._names import Names, counted, listed
 from ._options import FilePath, Options
 from ._picture import Picture, PictureOptions
 from ._tables import Table
@@ -126,8 +126,10 @@ class Transitions:
         return self.draw().svg
 
     def __repr__(self) -> str:
-        entities = len(self._native.entities())
-        return f"<Transitions: {entities:,} entities, {self.objects:,} objects, {self.steps:,} steps>"
+        objects, steps = counted(self.objects, "object"), counted(self.steps, "step")
+        return (
+            f"<Transitions: {objects}, {steps}>"
+        )
 
 
 def transitions(data: Data, *more: Data, **options: Unpack[TransitionOptions]) -> Transitions:

@@ -55,7 +55,8 @@ fn ask<T>(
     let mut content = Content::Events(Source::from(path.as_os_str().to_owned()).history()?);
     task.running.watch(&mut content);
     let is_checked = ranges.is_some();
-    let input = Selection { name: name_of(path), content, ranges: ranges.unwrap_or_else(Ranges::all) };
+    let input =
+        Selection { name: name_of(path), content, ranges: ranges.unwrap_or_else(Ranges::all) };
     if is_checked {
         input.check(&input.ranges, &task.running)?;
     }
@@ -133,7 +134,8 @@ fn history_events(py: Python, path: PathBuf, options: &Bound<PyDict>) -> PyResul
                 anyhow::Ok(())
             })?;
             task.report("events", positions.len() as u64);
-            let (settings, mut columns) = (history.settings(), vec![("position", integers(positions))]);
+            let (settings, mut columns) =
+                (history.settings(), vec![("position", integers(positions))]);
             columns.extend(settings.has_times.then(|| ("time", times(stamps))));
             if settings.model != Model::Rows {
                 columns.push(("key", Arc::new(keys.finish())));
@@ -211,7 +213,12 @@ fn history_save(py: Python, path: PathBuf, options: &Bound<PyDict>) -> PyResult<
 }
 
 #[pyfunction]
-fn history_prune(py: Python, path: PathBuf, is_dry: bool, options: &Bound<PyDict>) -> PyResult<Covered> {
+fn history_prune(
+    py: Python,
+    path: PathBuf,
+    is_dry: bool,
+    options: &Bound<PyDict>,
+) -> PyResult<Covered> {
     let (ranged, call) = parse::<Ranged>(options)?;
     call.work(py, |_| {
         let gone = pruned(&path, &ranged.resolve()?, is_dry);
@@ -222,16 +229,23 @@ fn history_prune(py: Python, path: PathBuf, is_dry: bool, options: &Bound<PyDict
 
 /// The concepts that changed, the objects before and after, and the number that are steady.
 #[pyfunction]
-fn compare(py: Python, inputs: Vec<Data>, options: &Bound<PyDict>) -> PyResult<(PyTable, [u32; 2], u64)> {
+fn compare(
+    py: Python,
+    inputs: Vec<Data>,
+    options: &Bound<PyDict>,
+) -> PyResult<(PyTable, [u32; 2], u64)> {
     let (Mining { reading, size }, call) = parse(options)?;
     let inputs: Vec<_> = inputs.into_iter().map(|data| data.0).collect();
     call.work(py, |task| {
         let ([before, after], _) = read_sides(&inputs, &reading, &task.running)?;
         let miner = task.builder(&size).size(size.criterion().unwrap_or_default());
-        let Comparison { attributes, objects, shifts, steady } = Comparison::new(&before, &after, &miner)?;
-        let (mut intents, words) = (NameLists::attributes(&attributes), TRENDS.map(|it| it.1.to_lowercase()));
+        let Comparison { attributes, objects, shifts, steady } =
+            Comparison::new(&before, &after, &miner)?;
+        let (mut intents, words) =
+            (NameLists::attributes(&attributes), TRENDS.map(|it| it.1.to_lowercase()));
         shifts.iter().for_each(|shift| intents.push(shift.intent.iter().copied()));
-        let word = |trend| TRENDS.iter().zip(&words).find(|(it, _)| it.0 == trend).map_or("", |it| it.1);
+        let word =
+            |trend| TRENDS.iter().zip(&words).find(|(it, _)| it.0 == trend).map_or("", |it| it.1);
         let shifts = table([
             ("trend", texts(shifts.iter().map(|shift| word(shift.trend)))),
             ("intent", intents.finish()),

@@ -53,7 +53,8 @@ struct BasisOptions {
 impl Basis {
     #[new]
     fn new(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<Self> {
-        let (BasisOptions { max_premise, mining: Mining { reading, size } }, call) = parse(options)?;
+        let (BasisOptions { max_premise, mining: Mining { reading, size } }, call) =
+            parse(options)?;
         call.work(py, |task| {
             let saved = size.applied_to(data.select(&reading, task)?.into_saved()?);
             let (miner, context) = (task.builder(&size).size(saved.size()), saved.into_context());
@@ -89,7 +90,12 @@ impl Basis {
         })
     }
 
-    fn check(&self, py: Python, premise: Vec<String>, conclusion: Vec<String>) -> PyResult<Checked> {
+    fn check(
+        &self,
+        py: Python,
+        premise: Vec<String>,
+        conclusion: Vec<String>,
+    ) -> PyResult<Checked> {
         work(py, |_| checked(&self.context, &premise, &conclusion))
     }
 
@@ -107,7 +113,11 @@ impl Basis {
 /// The premise, the conclusion, the premise's support, and the counterexamples.
 type Checked = (Vec<String>, Vec<String>, u32, Vec<String>);
 
-fn checked(context: &Context, premise: &[String], conclusion: &[String]) -> anyhow::Result<Checked> {
+fn checked(
+    context: &Context,
+    premise: &[String],
+    conclusion: &[String],
+) -> anyhow::Result<Checked> {
     let [premise, conclusion] = [premise, conclusion].map(|side| names::attributes(context, side));
     let (premise, conclusion) = (premise?, conclusion?);
     let failing = context.counterexamples(&premise, &conclusion).into_iter();
@@ -171,9 +181,11 @@ impl Rules {
                 min_lift: options.min_lift.unwrap_or_default(),
                 concluding: names::attributes(saved.context(), &options.conclusion)?,
             };
-            let (miner, order) = (task.builder(size), sort.map(RuleOrder::from).unwrap_or_default());
+            let (miner, order) =
+                (task.builder(size), sort.map(RuleOrder::from).unwrap_or_default());
             let lattice = task.lattice(size, saved, &miner);
-            let lattice = lattice.map_err(|it| it.downcast().map_or_else(|it| it, rules::explained))?;
+            let lattice =
+                lattice.map_err(|it| it.downcast().map_or_else(|it| it, rules::explained))?;
             let ranked = task.running.pool()?.install(|| match highlights {
                 true => miner.highlights(&lattice, &wanted, show.unwrap_or(rules::HIGHLIGHTS)),
                 false => miner.ranked_rules(&lattice, &wanted, order, show.unwrap_or(usize::MAX)),
@@ -216,9 +228,7 @@ impl Rules {
         call.work(py, |task| {
             let (file, format) = output.create(&[], Force::default(), &task.running)?;
             let writer = task.running.writer().generators(self.generators);
-            file.write(|out| {
-                Ok(writer.rules(&self.lattice, &self.rules, format, out)?)
-            })
+            file.write(|out| Ok(writer.rules(&self.lattice, &self.rules, format, out)?))
         })
     }
 }
@@ -242,7 +252,8 @@ fn query(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<(String, S
         asking.answer(data.select(&reading, task)?, &reading.clock()?, |reply| {
             let matches = match &reply {
                 Reply::Table(answer) => {
-                    let names = answer.extent.iter().map(|&id| answer.context.object_name(id).into());
+                    let names =
+                        answer.extent.iter().map(|&id| answer.context.object_name(id).into());
                     Some((names.collect(), answer.context.object_count()))
                 }
                 Reply::Events(_) => None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 use arrow_array::{ArrayRef, DurationMicrosecondArray, Float64Array};
 use clap::Args;
+use concepta::Lattice;
 use concepta::cli::drawing::Drawing;
 use concepta::cli::failure::Usage;
 use concepta::cli::measuring::share;
@@ -12,7 +13,6 @@ use concepta::cli::names;
 use concepta::cli::temporal::{self, Question, Track};
 use concepta::draw::Figure;
 use concepta::stream::{Reach, State, Time, Timeline};
-use concepta::Lattice;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3_arrow::PyTable;
@@ -96,7 +96,8 @@ impl Transitions {
             }
             let reach = within.within.unwrap_or_default();
             let edges = held.as_ref().map_or(&whole, |it| &it.0).transitions(reach);
-            let (edges, top) = (edges.at_least(min_tes.unwrap_or(0.0)), size.criterion().and_then(|it| it.top));
+            let (edges, top) =
+                (edges.at_least(min_tes.unwrap_or(0.0)), size.criterion().and_then(|it| it.top));
             Ok(Self { whole, held, edges, reach, top })
         })
     }
@@ -127,7 +128,13 @@ impl Transitions {
     }
 
     /// The outcomes and, if both ends are given, their edge.
-    fn ask(&self, py: Python, earlier: Vec<String>, later: Vec<String>, options: &Bound<PyDict>) -> PyResult<(PyTable, Link)> {
+    fn ask(
+        &self,
+        py: Python,
+        earlier: Vec<String>,
+        later: Vec<String>,
+        options: &Bound<PyDict>,
+    ) -> PyResult<(PyTable, Link)> {
         let (Within { within }, call) = parse(options)?;
         call.work(py, |_| {
             let vocabulary = self.whole.vocabulary();
@@ -152,7 +159,10 @@ impl Transitions {
     fn paths(&self, py: Python, steps: i64, fold: bool) -> PyResult<PyTable> {
         work(py, |_| {
             let most = temporal::MOST_STEPS;
-            ensure!((1..=most).contains(&steps), Usage(format!("a path has from 1 to {most} steps")));
+            ensure!(
+                (1..=most).contains(&steps),
+                Usage(format!("a path has from 1 to {most} steps"))
+            );
             let paths = self.timeline().paths(steps as usize, fold);
             let names: Vec<_> = (0..=steps).map(|stop| format!("stop_{stop}")).collect();
             let stops = names.iter().enumerate().map(|(stop, name)| {

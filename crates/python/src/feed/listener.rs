@@ -33,10 +33,26 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn new(replies: Sender<Reply>, permits: Option<Receiver<()>>, stop: Arc<AtomicBool>) -> Self {
+    pub fn new(
+        replies: Sender<Reply>,
+        permits: Option<Receiver<()>>,
+        stop: Arc<AtomicBool>,
+    ) -> Self {
         let (source, deadline, pushed, warnings, changes, fresh, named) = Default::default();
         let model = Model::Rows;
-        Self { source, model, replies, permits, stop, deadline, pushed, warnings, changes, fresh, named }
+        Self {
+            source,
+            model,
+            replies,
+            permits,
+            stop,
+            deadline,
+            pushed,
+            warnings,
+            changes,
+            fresh,
+            named,
+        }
     }
 
     /// Nobody may be listening any more, and the stream is still to be committed.

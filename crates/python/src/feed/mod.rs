@@ -15,10 +15,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use concepta::Error;
 use concepta::cli::options::Running;
 use concepta::cli::streaming::origin::Origin;
 use concepta::cli::streaming::setup::Setup;
-use concepta::Error;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -108,7 +108,11 @@ impl Feed {
     /// Starts the thread, whose first reply says that the store is open. With no source, events
     /// are pushed.
     #[new]
-    fn new(source: Option<OsString>, timeout: Option<Duration>, options: &Bound<PyDict>) -> PyResult<Self> {
+    fn new(
+        source: Option<OsString>,
+        timeout: Option<Duration>,
+        options: &Bound<PyDict>,
+    ) -> PyResult<Self> {
         let (origin, setup, call) = match source {
             Some(source) => {
                 let (Reading { origin, setup }, call) = parse(options)?;
@@ -176,8 +180,12 @@ impl Feed {
                     continue;
                 }
                 Err(RecvTimeoutError::Timeout) => ("none", py.None()),
-                Err(RecvTimeoutError::Disconnected) => self.join(py).map(|()| ("closed", py.None()))?,
-                Ok(Reply::Changes(names, changes)) => ("changes", (names, changes).into_py_any(py)?),
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.join(py).map(|()| ("closed", py.None()))?
+                }
+                Ok(Reply::Changes(names, changes)) => {
+                    ("changes", (names, changes).into_py_any(py)?)
+                }
                 Ok(Reply::Note(note)) => ("note", note.into_py_any(py)?),
                 Ok(Reply::Done(_)) if self.open.fetch_sub(1, Relaxed) > 1 => continue,
                 Ok(Reply::Done(Outcome::Taken(has_ended))) => ("done", has_ended.into_py_any(py)?),

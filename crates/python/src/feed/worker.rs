@@ -12,14 +12,14 @@ use concepta::cli::streaming::origin::Origin;
 use concepta::cli::streaming::report::Reporter;
 use concepta::cli::streaming::setup::Setup;
 use concepta::io::json_string;
-use concepta::{DEFAULT_LIMIT, store};
 use concepta::stream::HistoryError;
 use concepta::stream::ingest::{Ingest, IngestError, Observer};
 use concepta::stream::source::{Source, SourceError};
+use concepta::{DEFAULT_LIMIT, store};
 
-use crate::held::{About, Held};
 use super::listener::Listener;
 use super::{Outcome, Reply, Request};
+use crate::held::{About, Held};
 
 /// Pushed events are committed once the oldest has waited so long, or there is so much text.
 const COMMIT: Duration = Duration::from_millis(400);

@@ -1,9 +1,8 @@
 import csv
 from datetime import date, datetime, timezone
 
-import pytest
-
 import concepta
+import pytest
 
 BIRDS = ["Effect Amount of damage", "Phase of flight", "Wildlife Size", "Time of day"]
 

@@ -1,10 +1,9 @@
 import itertools
 import random
 
+import concepta
 import pandas
 import pytest
-
-import concepta
 
 
 def test_the_basis_is_the_commands(examples, printed, plain):

@@ -3,12 +3,11 @@ import threading
 import time
 from datetime import datetime, timedelta, timezone
 
+import concepta
 import numpy
 import pandas
 import polars
 import pytest
-
-import concepta
 
 pytestmark = pytest.mark.timeout(60)
 

@@ -3,9 +3,8 @@ import signal
 import sys
 import threading
 
-import pytest
-
 import concepta
+import pytest
 
 pytestmark = pytest.mark.timeout(60)
 
@@ -31,12 +30,12 @@ def test_changes_and_the_report_are_the_commands(examples, store, tmp_path, prin
 
 def test_a_generator_holds_the_stream_back_and_the_next_run_goes_on(examples, store, tmp_path):
     path = examples / "baskets.dat"
-    whole = list(concepta.changes(path, tmp_path / "whole.concepta", window=3))
-    for change in concepta.changes(path, store, window=3):
+    whole = list(concepta.stream_changes(path, tmp_path / "whole.concepta", window=3))
+    for change in concepta.stream_changes(path, store, window=3):
         if change.position == 2:
             break
     assert len(concepta.History(store)) == 3
-    rest = list(concepta.changes(path, store, window=3))
+    rest = list(concepta.stream_changes(path, store, window=3))
     assert rest == [change for change in whole if change.position > 2] != []
     assert concepta.stream(path, store).new == 0
 

@@ -5,11 +5,10 @@ import os
 import shutil
 from pathlib import Path
 
+import concepta
 import nbformat
 import pytest
 from nbclient import NotebookClient
-
-import concepta
 
 
 @pytest.mark.timeout(120)

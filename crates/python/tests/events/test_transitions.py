@@ -1,10 +1,9 @@
 import random
 from datetime import timedelta
 
+import concepta
 import pandas
 import pytest
-
-import concepta
 
 MODEL = {"entity": "town", "time": "at", "bucket": timedelta(hours=1)}
 WORDS = ["--entity=town", "--time=at", "--bucket=1h"]
@@ -14,7 +13,7 @@ WORDS = ["--entity=town", "--time=at", "--bucket=1h"]
 def weather(tmp_path):
     rng, path = random.Random(2), tmp_path / "weather.csv"
     rows = [
-        f"{town},2024-03-01T{hour:02}:00,{rng.choice(['fog', 'sun'])},{rng.choice(['calm', 'gale'])}"
+        f"{town},2024-03-01T{hour:02}:00,{rng.choice(['fog', 'sun'])},{rng.choice(['low', 'gale'])}"
         for town in ["Ayr", "Ely"]
         for hour in rng.sample(range(24), 18)
     ]

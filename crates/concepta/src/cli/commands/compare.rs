@@ -115,7 +115,11 @@ impl Compare {
 }
 
 /// The contexts before and after, and what each is of.
-pub fn read_sides(inputs: &[Source], reading: &Reading, running: &Running) -> Result<([Context; 2], [String; 2])> {
+pub fn read_sides(
+    inputs: &[Source],
+    reading: &Reading,
+    running: &Running,
+) -> Result<([Context; 2], [String; 2])> {
     let (clock, sides) = (reading.clock()?, sides(&reading.ranges, inputs.len())?);
     let ranges = [sides[0].resolve(&clock)?, sides[1].resolve(&clock)?];
     let (read, _) = reading.select_all(inputs, None, running)?;
@@ -127,20 +131,18 @@ pub fn read_sides(inputs: &[Source], reading: &Reading, running: &Running) -> Re
     Ok(([before?, after?], [0, 1].map(|side| format!("{} {}", input(side).name, sides[side]))))
 }
 
-    fn sides(ranges: &RangeOptions, inputs: usize) -> Result<[RangeOptions; 2], Usage> {
-        fn of_side<T: Clone>(ranges: &[T], side: usize) -> Vec<T> {
-            ranges.get(side).or(ranges.first()).cloned().into_iter().collect()
-        }
-        let RangeOptions { events, during } = ranges;
-        if events.len().max(during.len()).max(inputs) != 2 {
-            let expected = "two things to compare: --during twice, --events twice, or two inputs";
-            return Err(Usage(format!("expected {expected}")));
-        }
-        Ok([0, 1].map(|side| RangeOptions {
-            events: of_side(events, side),
-            during: of_side(during, side),
-        }))
+fn sides(ranges: &RangeOptions, inputs: usize) -> Result<[RangeOptions; 2], Usage> {
+    fn of_side<T: Clone>(ranges: &[T], side: usize) -> Vec<T> {
+        ranges.get(side).or(ranges.first()).cloned().into_iter().collect()
     }
+    let RangeOptions { events, during } = ranges;
+    if events.len().max(during.len()).max(inputs) != 2 {
+        let expected = "two things to compare: --during twice, --events twice, or two inputs";
+        return Err(Usage(format!("expected {expected}")));
+    }
+    Ok([0, 1]
+        .map(|side| RangeOptions { events: of_side(events, side), during: of_side(during, side) }))
+}
 
 fn cells(comparison: &Comparison, shift: &Shift) -> [String; 5] {
     let [before, after] = shift.supports.map(|support| HumanCount(support.into()).to_string());

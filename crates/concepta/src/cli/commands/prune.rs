@@ -47,8 +47,10 @@ impl Prune {
     pub fn run(self) -> Result<()> {
         let (mut timings, ranges) = (Timings::default(), self.ranges.in_zone(&self.zone)?);
         let name = printable(&self.file.to_string_lossy()).into_owned();
-        let (gone, left, has_times) =
-            timings.compute.add(|| pruned(&self.file, &ranges, self.dry_run)).context(name.clone())?;
+        let (gone, left, has_times) = timings
+            .compute
+            .add(|| pruned(&self.file, &ranges, self.dry_run))
+            .context(name.clone())?;
         if self.running.json {
             writeln!(stdout(), "{}", json::span(gone, has_times).with("left", left))?;
         } else {
@@ -61,16 +63,20 @@ impl Prune {
     }
 }
 
-    /// What goes, how many events stay, and whether they have times.
-    pub fn pruned(file: &Path, ranges: &Ranges, is_dry: bool) -> Result<(Span, u64, bool), HistoryError> {
-        let history = History::open(file)?;
-        let (all, has_times) = (history.span().events, history.settings().has_times);
-        let gone = if is_dry {
-            history.span_of(ranges)?
-        } else {
-            // An open reader would keep the file from shrinking.
-            drop(history);
-            prune(file, ranges)?
-        };
-        Ok((gone, all.saturating_sub(gone.events), has_times))
-    }
+/// What goes, how many events stay, and whether they have times.
+pub fn pruned(
+    file: &Path,
+    ranges: &Ranges,
+    is_dry: bool,
+) -> Result<(Span, u64, bool), HistoryError> {
+    let history = History::open(file)?;
+    let (all, has_times) = (history.span().events, history.settings().has_times);
+    let gone = if is_dry {
+        history.span_of(ranges)?
+    } else {
+        // An open reader would keep the file from shrinking.
+        drop(history);
+        prune(file, ranges)?
+    };
+    Ok((gone, all.saturating_sub(gone.events), has_times))
+}

@@ -106,7 +106,11 @@ impl Setup {
     }
 
     /// Checks the options against a new store's columns, and says what becomes of each.
-    pub fn review(&self, Survey { table, learned, is_all, has_header }: &Survey, running: &Running) -> Result<()> {
+    pub fn review(
+        &self,
+        Survey { table, learned, is_all, has_header }: &Survey,
+        running: &Running,
+    ) -> Result<()> {
         if *has_header {
             self.tables.check_columns(&[table])?;
         }
