@@ -127,9 +127,7 @@ class Transitions:
 
     def __repr__(self) -> str:
         objects, steps = counted(self.objects, "object"), counted(self.steps, "step")
-        return (
-            f"<Transitions: {objects}, {steps}>"
-        )
+        return f"<Transitions: {objects}, {steps}>"
 
 
 def transitions(data: Data, *more: Data, **options: Unpack[TransitionOptions]) -> Transitions:

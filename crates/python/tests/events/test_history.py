@@ -5,6 +5,7 @@ import concepta
 import pytest
 
 BIRDS = ["Effect Amount of damage", "Phase of flight", "Wildlife Size", "Time of day"]
+PARTS = [(0, 6000), (2000, 7000)]
 
 
 @pytest.fixture
@@ -65,9 +66,6 @@ def test_published_figures(published, store, tmp_path):
     parts = [history.save(tmp_path / f"{n}.concepta", events=(n, m)) for n, m in PARTS]
     merged = concepta.merge(*parts)
     assert (len(merged), merged.edge_count) == (4987, 18413)
-
-
-PARTS = [(0, 6000), (2000, 7000)]
 
 
 def test_pruning(hikes):

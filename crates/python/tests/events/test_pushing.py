@@ -56,7 +56,7 @@ def test_pushed_rows_are_the_files(examples, store, form):
 
 
 def test_a_large_frame_gives_the_published_figures(published, store):
-    frame = polars.read_csv(published("streams/grocery_purchases_2017.csv"))
+    frame = polars.read_csv(published("streams/grocery_purchases_2017.csv"), infer_schema=False)
     options = {"object": "household_id", "time": "transaction_timestamp", "columns": "department"}
     with concepta.Stream(store, window="all", **options) as stream:
         stream.push(frame)
