@@ -185,7 +185,7 @@ fn a_batch_out_of_turn_is_refused() {
         begin(&fed, ("q", 0), None, &plan),
         Err(IngestError::Batch(BatchError::OtherProgram))
     ));
-    let source = Box::new(FileSource::open(&fed.with_extension("csv")).unwrap());
+    let source = Box::new(FileSource::open(fed.with_extension("csv")).unwrap());
     assert!(
         Ingest::open(source, &store, plan).err().unwrap().to_string().contains("another program")
     );
