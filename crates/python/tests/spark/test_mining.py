@@ -21,14 +21,13 @@ import concepta.spark
 from concepta import _native
 
 DATA = Path(os.environ.get("CONCEPTA_TEST_DATA", Path(__file__).parents[5] / "shared" / "data"))
-COMMAND = "import sys, concepta; sys.exit(concepta._native.main(['concepta', *sys.argv[1:]]))"
 
 
 def on_one_machine(tmp_path, source, *options):
     """Each intent's support, and the edges as pairs of intents."""
     out = tmp_path / "lattice.json"
     subprocess.run(
-        [sys.executable, "-c", COMMAND, "build", source, "-o", out, *options], check=True
+        [sys.executable, "-m", "concepta", "build", source, "-o", out, *options], check=True
     )
     lattice = json.loads(out.read_text())
     names, concepts = lattice["attributes"], lattice["concepts"]
