@@ -11,6 +11,7 @@ from bench.jobs import (
     memory,
     python,
     reading,
+    spark,
     speed,
     stream,
     threads,
@@ -39,5 +40,6 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "explorer": explorer.run,
     "memory": memory.run,
     "python": python.run,
+    "spark": spark.run,
 }
 DEFAULT = ("count", "lattice", "addatom")

@@ -10,15 +10,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import concepta
+import concepta.spark
 import psutil
 import pyarrow as pa
 import pytest
 from cluster import wait_until
-from pyspark import TaskContext
-
-import concepta
-import concepta.spark
 from concepta import _native
+from pyspark import TaskContext
 
 DATA = Path(os.environ.get("CONCEPTA_TEST_DATA", Path(__file__).parents[5] / "shared" / "data"))
 
