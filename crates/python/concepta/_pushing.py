@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import sys
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from . import _columns, _native
+from . import _columns, _frames, _native
 from ._feed import Feed, StreamChange, StreamOptions, StreamReport
 from ._history import History
 from ._lattice import Lattice
@@ -78,7 +77,7 @@ def _arrow(frame: Any) -> Any:
     """A frame's record batches. An event has no name, so only named levels of an index count."""
     import pyarrow
 
-    if not isinstance(frame, getattr(sys.modules.get("pandas"), "DataFrame", ())):
+    if not _frames._is(frame, "pandas", "DataFrame"):
         return pyarrow.RecordBatchReader.from_stream(frame)
     levels = [name for name in frame.index.names if name is not None and name not in frame]
     columns = list(frame.reset_index(levels).items())

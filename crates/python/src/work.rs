@@ -117,11 +117,6 @@ impl Task {
         Self { running: Running::hosted(threads, status.stop.clone()), status, hook }
     }
 
-    /// Is set when the work is to stop: for `History::stop_on` and the like.
-    pub fn stop_flag(&self) -> Arc<AtomicBool> {
-        self.status.stop.clone()
-    }
-
     /// Fails if the work is to stop: for loops of one's own.
     pub fn go_on(&self) -> Result<(), Error> {
         if self.status.stop.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
