@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 import threading
 import time
 from datetime import datetime, timedelta, timezone
@@ -125,6 +127,14 @@ def test_threads_share_a_stream(store):
         assert stream.history.query().also == {"a": 200, "b": 200, "c": 200}
 
 
+def is_locked(path):
+    """Whether another process finds a POSIX lock on the file."""
+    probe = "import fcntl, sys; fcntl.lockf(open(sys.argv[1], 'r+'), fcntl.LOCK_EX | fcntl.LOCK_NB)"
+    done = subprocess.run([sys.executable, "-c", probe, path], capture_output=True, text=True)
+    return "BlockingIOError" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the locks are POSIX's")
 def test_nothing_in_this_process_takes_the_writers_locks(examples, store, printed):
     with concepta.Stream(store) as stream:
         stream.push({"tea"})
@@ -139,12 +149,12 @@ def test_nothing_in_this_process_takes_the_writers_locks(examples, store, printe
                 second_writer()
         with pytest.raises(concepta.StoreError):
             lattice.save(store)
-        # A process that finds no locks takes itself for the last, and removes the log.
-        assert printed("snapshots", store)["events"] == 1
-        assert store.with_name(store.name + "-wal").exists()
+        assert is_locked(store)
         stream.push({"jam"})
         stream.commit()
         assert printed("snapshots", store)["events"] == 2
+        store.read_bytes()
+        assert not is_locked(store)
 
 
 def test_a_forgotten_stream_commits(store):
