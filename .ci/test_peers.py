@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import concepts
@@ -15,7 +16,7 @@ ROWS = [[0, 2], [1, 2], [], [0, 1, 2], [0]]
 
 
 def concepta(*arguments: str | Path) -> str:
-    command = ["cargo", "run", "--quiet", "--bin", "concepta", "--", *arguments]
+    command = [sys.executable, "-m", "concepta", *arguments]
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
