@@ -37,7 +37,8 @@ def source(data: Any, objects: Names = None, attributes: Names = None) -> _nativ
         _refuse_objects(rows)
         if isinstance(data, Mapping):
             return _rows("<dict>", data.values(), [_sets.text(key) for key in data])
-        if data.dtype == object and not all(isinstance(cell, str) for cell in data.head(1)):
+        first = data.dropna().head(1)
+        if any(isinstance(cell, Iterable) and not isinstance(cell, str | bytes) for cell in first):
             return _rows("<series>", data, _columns.index_names(data.index))
         data = data.to_frame()
     if _is(data, "polars", "Series"):

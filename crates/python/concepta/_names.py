@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 Names: TypeAlias = str | int | Iterable[str | int]
@@ -13,6 +13,8 @@ _SHOWN = 8
 
 def listed(names: Names) -> list[str]:
     """The names as a list. Text is one name, not its letters."""
+    if isinstance(names, Mapping):
+        raise TypeError("expected names, not a dict; extend() takes records")
     if isinstance(names, str) or not isinstance(names, Iterable):
         return [spelled(names)]
     return [spelled(name) for name in names]
@@ -20,7 +22,7 @@ def listed(names: Names) -> list[str]:
 
 def spelled(name: str | int) -> str:
     """One name as text."""
-    if not isinstance(name, str) and not hasattr(name, "__index__"):
+    if isinstance(name, bool) or not (isinstance(name, str) or hasattr(name, "__index__")):
         raise TypeError(f"a name is text or a whole number, not {type(name).__name__}")
     return str(name)
 

@@ -121,7 +121,7 @@ fn long(
 fn add(py: Python, lattice: &PyLattice, name: String, attributes: Vec<String>) -> PyResult<Report> {
     // A known object gains the attributes one by one, and a new one comes with all.
     let plan = |held: &Held| {
-        if names::bearers(held.context(), &name).next().is_none() {
+        if name.is_empty() || held.context().objects_named(&name).is_empty() {
             return Ok(vec![None]);
         }
         let known = names::objects(held.context(), slice::from_ref(&name))?;

@@ -96,6 +96,10 @@ impl Reading {
             Started::Saved(saved) => Some((source.to_string(), saved.scales())),
             Started::Raw(_) | Started::Made(_) => None,
         });
+        let has = |is: fn(&Started) -> bool| started.iter().any(is);
+        if has(|it| matches!(it, Started::Made(_))) && !has(|it| matches!(it, Started::Raw(_))) {
+            self.tables.refuse_those_for_files()?;
+        }
         let joined = joined.map(|(name, scales)| (name.into(), scales));
         let mut earlier = united(joined.into_iter().chain(saved))?;
         // With no table to read, the zone is only that of the ranges, and may be any.
@@ -145,6 +149,7 @@ impl Reading {
         }
         let learned = learn(all.iter().copied(), &options)?;
         let summary = scaling::summary(&all, &learned);
+        let doubts = scaling::doubted_names(&all, &learned, &options);
         let models = inputs.iter().filter_map(Content::history).map(|it| it.settings().model);
         let mut buckets = models.filter_map(|model| match model {
             Model::Temporal { bucket } => Some(bucket),
@@ -161,6 +166,7 @@ impl Reading {
             };
         }
         running.explain(summary);
+        running.add_doubts(doubts);
         self.tables.save(&learned.scales).map(|()| (inputs, learned.scales.to_string()))
     }
 

@@ -208,6 +208,14 @@ impl Running {
         }
     }
 
+    /// Gives a host the points of an explanation that a user should not miss. The command prints
+    /// all of the explanation.
+    pub fn add_doubts(&self, doubts: Vec<String>) {
+        if let Some(mut notes) = self.kept() {
+            notes.doubts.extend(doubts);
+        }
+    }
+
     pub fn report(&self, timings: &Timings) {
         if self.timings {
             tell(timings);

@@ -13,6 +13,7 @@ use crate::store::{self, Draft};
 use anyhow::{Context as _, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
+use crate::cli::failure::Usage;
 use crate::cli::model::ModelOptions;
 use crate::cli::names;
 
@@ -132,6 +133,18 @@ impl TableOptions {
         options.scales = self.scaling.scales(&self.model)?;
         options.columns = self.scaling.selection();
         Ok(options)
+    }
+
+    pub fn refuse_those_for_files(&self) -> Result<()> {
+        let given = [
+            ("--delimiter", self.delimiter.is_some()),
+            ("--header", self.header || self.no_header),
+            ("--sheet", self.sheet.is_some()),
+        ];
+        match given.into_iter().find(|&(_, is_given)| is_given) {
+            Some((option, _)) => bail!(Usage(format!("{option} is for files"))),
+            None => Ok(()),
+        }
     }
 
     /// Fails if an option names a column that none of the tables has.

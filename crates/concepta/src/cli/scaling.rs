@@ -2,7 +2,7 @@
 
 use crate::io::printable;
 use crate::io::scale::{Learned, Remark, Scale};
-use crate::io::table::{Note, Table};
+use crate::io::table::{Note, Options, Table};
 use indicatif::HumanCount;
 
 use crate::cli::options::Running;
@@ -23,6 +23,28 @@ pub fn tell_notes(name: &str, notes: &[Note], running: &Running) {
         };
         running.note(format_args!("note: {name}: {note}{advice}"));
     }
+}
+
+/// The columns that were taken for names, but may be data: numbers, a column that was asked for,
+/// or one whose few values would unite the rows of several tables.
+pub fn doubted_names(tables: &[&Table], learned: &Learned, options: &Options) -> Vec<String> {
+    const FEW_ROWS: u64 = 3;
+    let are_small = tables.len() > 1 && tables.iter().all(|table| table.rows() <= FEW_ROWS);
+    let is_doubted = |column: &str| {
+        let is_listed = options.columns.iter().flatten().any(|name| name == column);
+        are_small || is_listed || tables.iter().any(|table| table.has_quantities(column))
+    };
+    let names = learned.scales.iter().filter(|(_, scale)| **scale == Scale::Names);
+    let guessed =
+        names.filter(|(column, _)| !column.is_empty() && options.scales.get(column).is_none());
+    let doubt = |(column, _)| {
+        format!(
+            "note: the column `{}` names the objects, and gives no attributes\n  \
+             --scale COL=nominal  or another scale makes it data, and `names` confirms this",
+            printable(column)
+        )
+    };
+    guessed.filter(|(column, _)| is_doubted(column)).map(doubt).collect()
 }
 
 /// The columns of the tables, in groups that were treated alike.

@@ -31,7 +31,7 @@ mod xlsx;
 
 use crate::read::{Fault, Lines};
 use crate::scale::profile::Profile;
-use crate::scale::{CellError, Notation, Scales, roles};
+use crate::scale::{CellError, Notation, Scales, is_id, roles};
 use crate::{Format, Input};
 #[cfg(feature = "arrow")]
 pub use arrow::{arrow_columns, arrow_records};
@@ -149,6 +149,12 @@ impl Table {
     pub fn has_fractions(&self, column: &str) -> bool {
         let profiles = self.profiles().filter(|&(name, _)| name == column);
         profiles.flat_map(|(_, it)| &it.numbers).any(|(number, _)| number.fract() != 0.0)
+    }
+
+    /// Whether a column holds only numbers, and is not called `id` or the like.
+    pub fn has_quantities(&self, column: &str) -> bool {
+        let mut profiles = self.profiles().filter(|&(name, _)| name == column);
+        !is_id(column) && profiles.any(|(_, it)| it.word_cells == 0 && it.rows > 0)
     }
 
     /// What is wrong with a column's first cell as a time, if none of its first cells is one.

@@ -1,6 +1,6 @@
 //! A matrix, as its cells that are not zero.
 
-use anyhow::{Context as _, ensure};
+use anyhow::{Context as _, bail, ensure};
 use arrow_array::cast::AsArray;
 use arrow_array::types::{ArrowPrimitiveType, Float64Type, Int64Type};
 use arrow_buffer::ScalarBuffer;
@@ -31,6 +31,15 @@ pub fn matrix_input(
     let names = Names { attributes, objects, rows };
     Ok(Input(Source::raw(&name.clone(), move |loading| {
         let scales = &loading.options.scales;
+        let is_scaled = |column: &&String| {
+            scales.get(column).is_some_and(|scale| !matches!(scale, Scale::Cross | Scale::Degree))
+        };
+        if let Some(column) = names.attributes.iter().find(is_scaled) {
+            let column = printable(column);
+            bail!(
+                "{name} is read as crosses, but its column `{column}` has a scale; give it as a dense dataframe"
+            );
+        }
         let confidence = scales.has_confidence().then(|| scales.confidence());
         if let Some(confidence) = confidence {
             loading.scales.set_confidence(confidence);

@@ -58,10 +58,18 @@ pub fn sets_input(
     }
 
     let (attributes, places) = seen.into_names();
-    let names = Names { attributes, objects, rows: ends.len() - 1 };
     Ok(Input(Source::raw(name, move |loading| {
+        let mut names = Names { attributes: Vec::new(), objects, rows: ends.len() - 1 };
+        let mut keep = |name: String| {
+            (!loading.options.scales.missing().contains(&name)).then(|| {
+                names.attributes.push(name);
+                AttributeId::new(names.attributes.len() - 1)
+            })
+        };
+        let kept: Vec<_> = attributes.into_iter().map(&mut keep).collect();
+        let places: Vec<_> = places.iter().map(|place| kept[place.index()]).collect();
         names.load(&loading, |row, intent, _| {
-            intent.extend(ids[ends[row]..ends[row + 1]].iter().map(|id| places[id.index()]));
+            intent.extend(ids[ends[row]..ends[row + 1]].iter().filter_map(|id| places[id.index()]));
             Ok(())
         })
     })))

@@ -1,0 +1,70 @@
+"""Calls that could easily be misread give the right result, a warning or an error."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from definitions import ROOT
+
+import concepta
+
+
+@pytest.mark.parametrize("count", range(1, 13))
+def test_a_share_keeps_the_concepts_at_its_threshold(count):
+    chain = [range(size) for size in range(1, 13)]
+    assert concepta.build(chain, min_support=count / 12)[-1].support == count
+
+
+def test_numbers_that_are_taken_for_names_are_pointed_out():
+    frame = pd.DataFrame({"age": [23, 35, 41, 58], "smoker": [True, False, True, False]})
+    with pytest.warns(concepta.ConceptaWarning, match="`age` names the objects"):
+        concepta.read(frame)
+    assert "age=23" in concepta.read(frame, scale={"age": "nominal"}).attributes
+
+
+def test_small_frames_that_are_united_by_a_guessed_name_are_pointed_out():
+    left, right = (pd.DataFrame({"region": ["coast", "hills"], "size": size}) for size in "SL")
+    with pytest.warns(concepta.ConceptaWarning, match="`region` names the objects"):
+        concepta.merge(left, right)
+
+
+def test_a_batch_of_zeros_and_ones_does_not_pass_by_the_scales():
+    lattice = concepta.build(np.array([[1, 2], [0, 1], [2, 0]]))
+    with pytest.raises(concepta.ConceptaError, match="has a scale"):
+        lattice.extend(np.array([[1, 0]]))
+    assert lattice.top.support == 3
+
+
+def test_add_knows_a_row_by_its_number():
+    lattice = concepta.build([{"a"}, {"b"}])
+    lattice.add(1, ["z"])
+    assert lattice.top.support == 2
+    assert lattice.concept(["z"]).intent == ("a", "z")
+
+
+@pytest.mark.parametrize("row", [{"a": True, "b": False}, [True, False]])
+def test_add_refuses_a_row_of_truths(row):
+    with pytest.raises(TypeError):
+        concepta.build([{"a"}]).add("new", row)
+
+
+def test_a_series_is_read_by_its_values():
+    tags = [["a", "b"], ["b"]]
+    typed = pd.Series(tags, name="tags", dtype=pd.ArrowDtype(pa.list_(pa.string())))
+    assert concepta.read(typed).attributes == concepta.read(pd.Series(tags)).attributes
+    assert concepta.read(pd.Series([None, "a", "a"], name="x", dtype=object)).attributes == ("x=a",)
+
+
+def test_no_option_is_ignored_for_data_in_memory():
+    assert concepta.read([{"a", "?"}, {"b"}], missing="?").attributes == ("a", "b")
+    with pytest.raises(concepta.UsageError, match="for files"):
+        concepta.read([{"a"}], delimiter=";")
+
+
+def test_the_example_in_the_readme_runs():
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    assert b"swims" in subprocess.check_output([sys.executable, "-c", example])
