@@ -83,7 +83,7 @@ def words(keyword: str, value: object) -> list[str]:
     if keyword == "min_support" and isinstance(value, Real) and not isinstance(value, Integral):
         if not 0 <= float(value) <= 1:
             raise UsageError(f"min_support= as a float is a share from 0 to 1, not {value}")
-        # Rounded down, so that 2/3 of three objects is two. The excess covers the float's own error.
+        # Rounded down, so that 2/3 of three objects is two. The excess covers a float's error.
         return [f"{int(float(value) * 1e11 + 1e-3) / 1e9:.9f}%"]
     if isinstance(value, Mapping):
         spell = _scale if keyword == "scale" else _word

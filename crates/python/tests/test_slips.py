@@ -4,13 +4,12 @@ import re
 import subprocess
 import sys
 
+import concepta
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 from definitions import ROOT
-
-import concepta
 
 
 @pytest.mark.parametrize("count", range(1, 13))
