@@ -50,8 +50,16 @@ def test_an_exception_in_a_callback_commits(examples, store):
     assert concepta.stream(examples / "baskets.dat", store).new == 4
 
 
+@pytest.fixture
+def ctrl_c():
+    """Python's usual handler. A process that a shell starts in the background ignores SIGINT."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends itself SIGINT")
-def test_a_followed_file_is_read_until_ctrl_c(store, tmp_path):
+def test_a_followed_file_is_read_until_ctrl_c(ctrl_c, store, tmp_path):
     path = tmp_path / "log.dat"
     path.write_text("1 2\n")
 
@@ -69,7 +77,7 @@ def test_a_followed_file_is_read_until_ctrl_c(store, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends itself SIGINT")
-def test_ctrl_c_ends_a_wait_for_the_source(examples, store):
+def test_ctrl_c_ends_a_wait_for_the_source(ctrl_c, examples, store):
     timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
 
     def on_change(change):
