@@ -58,6 +58,14 @@ def test_a_series_is_read_by_its_values():
     assert concepta.read(pd.Series([None, "a", "a"], name="x", dtype=object)).attributes == ("x=a",)
 
 
+def test_a_decimal_comma_is_only_for_text(tmp_path):
+    frame = pd.DataFrame({"text": ["1,500", "1,500", "2,250"], "typed": [1.234, 2.345, 2.345]})
+    frame.to_parquet(tmp_path / "both.parquet")
+    for data in frame, tmp_path / "both.parquet":
+        found = concepta.read(data, decimal="comma").attributes
+        assert found == ("text=1.5", "text=2.25", "typed=1.234", "typed=2.345")
+
+
 def test_no_option_is_ignored_for_data_in_memory():
     assert concepta.read([{"a", "?"}, {"b"}], missing="?").attributes == ("a", "b")
     with pytest.raises(concepta.UsageError, match="for files"):

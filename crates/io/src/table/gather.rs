@@ -43,6 +43,7 @@ pub(super) fn table(
 ) -> Result<Table, Fault> {
     let mut pass = Pass::new(name, options, delimiter);
     let (mut record, mut last) = (Record::new(), Record::new());
+    pass.typed_numbers = source.typed_numbers();
     pass.add_columns(source.header())?;
     while source.read(&mut record)? {
         if record.len() > pass.table.columns.len() {
@@ -84,6 +85,8 @@ fn is_total(row: &Record) -> bool {
 
 pub(super) struct Pass<'a> {
     pub table: Table,
+    /// For each column, whether it has numbers that were spelled here, and so with a point.
+    pub typed_numbers: Vec<bool>,
     options: &'a Options,
     delimiter: Option<u8>,
     names: HashSet<String>,
@@ -97,7 +100,8 @@ impl<'a> Pass<'a> {
         let (columns, lines, spool, notes) =
             (Vec::new(), LineNumbers::default(), Spool::default(), Vec::new());
         let table = Table { name, hash: 0, columns, rows: 0, lines, spool, notes };
-        Self { table, options, delimiter, names: HashSet::default(), rows: 0, bytes: 0 }
+        let (typed_numbers, names) = Default::default();
+        Self { table, typed_numbers, options, delimiter, names, rows: 0, bytes: 0 }
     }
 
     pub fn add_columns(&mut self, header: &[String]) -> Result<(), Cause> {
@@ -170,10 +174,13 @@ impl<'a> Pass<'a> {
         let mut shared = all.notation();
         shared.decimal = shared.decimal.filter(|_| self.delimiter.is_some());
         let range = only.map_or(0..columns.len(), |index| index..index + 1);
-        for column in columns[range].iter_mut().filter(|column| column.is_coded()) {
+        for (index, column) in range.clone().zip(&mut columns[range]).filter(|it| it.1.is_coded()) {
             let sources = [self.options.notation, column.evidence.notation(), shared];
             column.notation.dates = sources.iter().find_map(|notation| notation.dates);
-            column.notation.decimal = sources.iter().find_map(|notation| notation.decimal);
+            column.notation.decimal = match self.typed_numbers.get(index) {
+                Some(true) => Some(Decimal::Point),
+                _ => sources.iter().find_map(|notation| notation.decimal),
+            };
             if column.notation.decimal.is_none()
                 && let Some((cell, row)) = column.ambiguous_number()
                 && is_in_doubt(cell, self.delimiter)

@@ -64,6 +64,11 @@ trait Source: Rows {
     /// The names of the columns so far. Each record is as long as the header is after reading it.
     fn header(&self) -> &[String];
 
+    /// For each column, whether its type is a number's. Empty where the format does not say.
+    fn typed_numbers(&self) -> Vec<bool> {
+        Vec::new()
+    }
+
     /// What was passed over on the way.
     fn notes(&self) -> Vec<Note> {
         Vec::new()

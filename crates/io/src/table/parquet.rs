@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::Bytes;
-use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit};
+use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit, Type as Physical};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::reader::RowIter;
@@ -30,6 +30,7 @@ pub(super) struct File {
 /// What a field's values do not say of themselves.
 enum Shape {
     Plain,
+    Fraction,
     /// Nanoseconds come as a bare number, and no unit says whether it counts in UTC or on the wall.
     Time {
         nanoseconds: i128,
@@ -68,6 +69,7 @@ fn shapes(group: &Type, prefix: &str, header: &mut Vec<String>) -> Vec<Shape> {
         let time = match info.logical_type_ref() {
             Some(LogicalType::Timestamp(time)) => time,
             Some(LogicalType::Time(_)) => return Shape::Clock,
+            _ if has_fractions(field) => return Shape::Fraction,
             _ => return Shape::Plain,
         };
         let nanoseconds = match time.unit {
@@ -78,6 +80,19 @@ fn shapes(group: &Type, prefix: &str, header: &mut Vec<String>) -> Vec<Shape> {
         Shape::Time { nanoseconds, is_utc: time.is_adjusted_to_u_t_c }
     };
     group.get_fields().iter().map(|field| &**field).map(shape).collect()
+}
+
+fn has_fractions(field: &Type) -> bool {
+    let info = field.get_basic_info();
+    field.is_primitive() && matches!(field.get_physical_type(), Physical::FLOAT | Physical::DOUBLE)
+        || info.converted_type() == ConvertedType::DECIMAL
+}
+
+fn fractions(shape: &Shape) -> Vec<bool> {
+    match shape {
+        Shape::Struct(inner) => inner.iter().flat_map(fractions).collect(),
+        shape => vec![matches!(shape, Shape::Fraction)],
+    }
 }
 
 /// Appends the cells of a struct, which can be null.
@@ -147,5 +162,9 @@ impl Rows for File {
 impl Source for File {
     fn header(&self) -> &[String] {
         &self.header
+    }
+
+    fn typed_numbers(&self) -> Vec<bool> {
+        self.shapes.iter().flat_map(fractions).collect()
     }
 }

@@ -57,7 +57,9 @@ fn read(
     let mut last = None;
     for batch in batches {
         let batch = batch.map_err(invalid)?;
-        if leaves(&batch).len() != header.len() {
+        let is_number = |(array, _): &Leaf| array.data_type().is_numeric();
+        reading.pass.typed_numbers = leaves(&batch).iter().map(is_number).collect();
+        if reading.pass.typed_numbers.len() != header.len() {
             return Err(Cause::invalid("Arrow", "a batch does not fit the schema").into());
         }
         let mut done = 0;
