@@ -195,6 +195,17 @@ fn a_picture_has_the_nodes_and_edges_of_the_export() {
 }
 
 #[test]
+fn the_picture_of_an_iceberg_says_so() {
+    let folder = Folder::with("a.cxt", INSTRUMENTS);
+    for options in ["", " --limit 100"] {
+        let (svg, outcome) =
+            drawn(&folder, &format!("build a.cxt --min-support 5 --json{options}"));
+        assert!(svg.contains("a support of 5 or more"), "{svg}");
+        assert_eq!(outcome.json()["whole"], false);
+    }
+}
+
+#[test]
 fn transitions_are_arrows() {
     let skies = ["sun", "sun", "sun", "fog", "sun", "fog", "rain"].iter().zip(1..);
     let rows: String = skies.map(|(sky, day)| format!("x,2024-01-0{day},{sky}\n")).collect();
@@ -205,6 +216,9 @@ fn transitions_are_arrows() {
     let note = "The 1 strongest of 3 changes, and 1 of 1 stays: 4 of 6 transitions.";
     assert!(svg.contains(note) && outcome.stderr.contains(note), "{svg}");
     assert_eq!(lines(&svg, "counts"), ["2", "2"]);
+    let (svg, _) = drawn(&folder, &format!("{command} --min-tes 30%"));
+    assert!(svg.contains("enough support count: 4 of 6 transitions."), "{svg}");
+    folder.run(&format!("{command} -o a.svg --counts")).failure(2);
 
     for (file, reader) in [("a.tex", "pdflatex -halt-on-error"), ("a.dot", "dot -Tpdf -oa.pdf")] {
         folder.run(&format!("{command} -o {file}")).text();

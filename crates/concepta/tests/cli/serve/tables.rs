@@ -21,6 +21,14 @@ fn a_small_lattice_is_shown_whole() {
 }
 
 #[test]
+fn a_saved_iceberg_is_the_first_view() {
+    let folder = Folder::with("a.cxt", INSTRUMENTS);
+    folder.run("build a.cxt --min-support 5 -o ice.concepta").text();
+    let view = folder.serve("ice.concepta").ask("view", json!({}));
+    assert_eq!(shown(&view), built(&folder, "ice.concepta"));
+}
+
+#[test]
 fn opening_concepts_reaches_the_whole_lattice_from_either_end() {
     let folder =
         Folder::with("a.dat", &fimi(14, 8, |g, m| (g * g + 3 * m * g + m * m * m) % 7 < 4));
