@@ -115,6 +115,17 @@ def test_rows_are_identified_by_content_however_they_are_split(long_table):
     assert concepta.merge(table, swapped, top=1).top.support == 18_000
 
 
+def test_truths_without_nulls_are_the_same_rows_as_their_words():
+    rng, rows = np.random.default_rng(3), 5003
+    shares = {"none": 0, "rare": 0.001, "half": 0.5, "most": 0.999, "all": 1}
+    truths = pa.table({name: rng.random(rows) < share for name, share in shares.items()}).slice(3)
+    words = pa.table({name: truths[name].cast(pa.string()) for name in shares})
+    nominal = {"scale": dict.fromkeys(shares, "nominal")}
+    assert view(truths) == view(words)
+    assert view(truths, **nominal) == view(words, **nominal)
+    assert concepta.merge(truths, words).top.support == 5000
+
+
 def test_pandas_and_polars_read_as_their_csv(tmp_path):
     rng = np.random.default_rng(2)
     frame = pd.DataFrame(

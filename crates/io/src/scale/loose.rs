@@ -35,6 +35,8 @@ enum Field {
 impl<'a> Loose<'a> {
     /// `None` if it is no date in any order.
     pub fn read(mut self, order: Option<DateOrder>) -> Option<Result<Reading, TimeError>> {
+        // Every word of a table comes here.
+        self.0.iter().find(|byte| byte.is_ascii_digit())?;
         let start = self.0;
         if position(&WEEKDAYS, self.word()).is_none() {
             self.0 = start;

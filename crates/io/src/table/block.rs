@@ -13,8 +13,10 @@ pub(super) fn none() -> AttributeId {
 pub(super) struct Block {
     pub count: usize,
     width: usize,
-    /// For each row, one attribute or [`none`] for each column.
+    /// For each row, room for one attribute from each column.
     grid: Vec<AttributeId>,
+    /// How much of that room each row has taken.
+    lens: Vec<u32>,
     /// For each row, those of the columns that can give several.
     more: Vec<Vec<AttributeId>>,
 }
@@ -22,15 +24,21 @@ pub(super) struct Block {
 impl Block {
     pub fn reset(&mut self, count: usize, width: usize) {
         (self.count, self.width) = (count, width);
-        self.grid.clear();
         self.grid.resize(count * width, none());
+        self.lens.clear();
+        self.lens.resize(count, 0);
         self.more.iter_mut().for_each(Vec::clear);
         self.more.resize_with(count.max(self.more.len()), Vec::new);
     }
 
+    /// Gives each row one attribute, or [`none`]. Which it is cannot be predicted.
     #[inline]
-    pub fn set_column(&mut self, place: usize, ids: impl Iterator<Item = AttributeId>) {
-        self.grid.chunks_exact_mut(self.width).zip(ids).for_each(|(row, id)| row[place] = id);
+    pub fn add_column(&mut self, ids: impl Iterator<Item = AttributeId>) {
+        for ((row, len), id) in self.grid.chunks_exact_mut(self.width).zip(&mut self.lens).zip(ids)
+        {
+            row[*len as usize] = id;
+            *len += u32::from(id != none());
+        }
     }
 
     pub fn add(&mut self, row: usize, ids: &[AttributeId]) {
@@ -39,9 +47,9 @@ impl Block {
 
     /// The attributes of each row.
     pub fn finished(&mut self) -> impl Iterator<Item = &[AttributeId]> {
-        let (mut grid, width) = (&mut self.grid[..], self.width);
-        self.more[..self.count].iter_mut().map(move |more| {
-            let cells = without_none(grid.split_off_mut(..width).unwrap_or_default());
+        let (mut grid, width) = (&self.grid[..], self.width);
+        self.more.iter_mut().zip(&self.lens).map(move |(more, &len)| {
+            let cells = &grid.split_off(..width).unwrap_or_default()[..len as usize];
             if more.is_empty() {
                 return cells;
             }
@@ -51,18 +59,4 @@ impl Block {
             &more[..]
         })
     }
-}
-
-#[inline]
-fn without_none(ids: &mut [AttributeId]) -> &[AttributeId] {
-    if !ids.iter().fold(false, |any, &id| any | (id == none())) {
-        return ids;
-    }
-    let mut kept = 0;
-    for at in 0..ids.len() {
-        let id = ids[at];
-        ids[kept] = id;
-        kept += usize::from(id != none());
-    }
-    &ids[..kept]
 }

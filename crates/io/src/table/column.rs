@@ -94,7 +94,7 @@ impl Column {
     pub fn add(&mut self, cell: Cell, row: u64) {
         match self.keep {
             Keep::Codes => {
-                let code = self.codes.get(cell).unwrap_or_else(|| self.add_value(cell, row));
+                let code = self.code(cell, row);
                 self.cells.codes.push(code);
             }
             Keep::Numbers => self.add_number(cell.bytes(), row),
@@ -125,8 +125,7 @@ impl Column {
         let (mut known, mut codes) = (vec![UNSEEN; count], std::mem::take(&mut self.cells.codes));
         codes.extend(rows.map(|(row, place)| {
             if known[place] == UNSEEN {
-                let cell = cell(place);
-                known[place] = self.codes.get(cell).unwrap_or_else(|| self.add_value(cell, row));
+                known[place] = self.code(cell(place), row);
             }
             known[place]
         }));
@@ -139,6 +138,12 @@ impl Column {
         let has_point = self.notation.decimal == Some(crate::scale::Decimal::Point);
         let is_number = |word: &String| word.parse::<f64>().is_ok_and(f64::is_finite);
         self.keep == Keep::Numbers && has_point && !self.missing.iter().any(is_number)
+    }
+
+    /// The code of a cell of a coded column. If it is new, it is first seen in this row.
+    #[inline(always)]
+    pub fn code(&mut self, cell: Cell, row: u64) -> u16 {
+        self.codes.get(cell).unwrap_or_else(|| self.add_value(cell, row))
     }
 
     #[cold]
@@ -184,7 +189,14 @@ impl Column {
 
     /// Counts the cells of the block in hand, and lets them go.
     pub fn end_block(&mut self) {
-        self.cells.codes.iter().for_each(|&code| self.counts[usize::from(code)] += 1);
+        match (&mut self.counts[..], &self.cells.codes) {
+            // A sum of zeros and ones vectorises, and a block is too short to overflow it.
+            ([zeros, ones], codes) => {
+                let sum = u64::from(codes.iter().sum::<u16>());
+                (*zeros, *ones) = (*zeros + codes.len() as u64 - sum, *ones + sum);
+            }
+            (counts, codes) => codes.iter().for_each(|&code| counts[usize::from(code)] += 1),
+        }
         self.sample.add(&self.cells.numbers);
         self.cells.clear();
     }

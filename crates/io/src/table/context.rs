@@ -130,9 +130,8 @@ impl Table {
             rows.reset(count, scaled.len());
             graded.iter_mut().for_each(Vec::clear);
             graded.resize_with(if is_fuzzy { count } else { 0 }, Vec::new);
-            for (place, (index, column)) in scaled.iter_mut().enumerate() {
-                let result =
-                    column.apply(&block[*index], place, (&mut rows, &mut graded), &mut context);
+            for (index, column) in &mut scaled {
+                let result = column.apply(&block[*index], (&mut rows, &mut graded), &mut context);
                 result.map_err(|(cause, row)| at((cause, done + row)))?;
             }
             if context.attribute_count() > limits::ATTRIBUTES {
@@ -249,7 +248,6 @@ impl Scaled {
     fn apply(
         &mut self,
         cells: &Cells,
-        place: usize,
         (rows, graded): (&mut Block, &mut [Vec<Graded>]),
         context: &mut Context,
     ) -> Result<(), (Cause, u64)> {
@@ -259,7 +257,7 @@ impl Scaled {
             graded.iter_mut().zip(codes.clone()).for_each(|(row, code)| row.extend(&partial[code]));
         }
         match single {
-            Some(single) => rows.set_column(place, codes.map(|code| single[code])),
+            Some(single) => rows.add_column(codes.map(|code| single[code])),
             None => codes.enumerate().for_each(|(row, code)| rows.add(row, &coded[code])),
         }
         if !cells.codes.is_empty() {
@@ -269,7 +267,7 @@ impl Scaled {
             let mut bin =
                 |number| rule.id(rule.reached(number), |name| context.add_attribute(name));
             let bins = cells.numbers.iter().map(|&n| if n.is_nan() { none() } else { bin(n) });
-            rows.set_column(place, bins);
+            rows.add_column(bins);
             return Ok(());
         }
         for row in 0..rows.count {

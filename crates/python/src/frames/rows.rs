@@ -46,15 +46,15 @@ impl Names {
             }
             for object in (first..first + objects.len()).map(concepta::ObjectId::new) {
                 let intent = context.object_intent(object);
-                bytes.clear();
                 bytes.extend((intent.len() as u32).to_le_bytes());
                 bytes.extend(intent.iter().flat_map(|id| (id.index() as u32).to_le_bytes()));
                 for (id, degree) in context.partial(object) {
                     bytes.extend((!(id.index() as u32)).to_le_bytes());
                     bytes.extend(degree.get().to_le_bytes());
                 }
-                hash.update(&bytes);
             }
+            hash.update(&bytes);
+            bytes.clear();
         }
         context.set_source(hash.digest());
         Ok(Loaded::Context(context.into(), Vec::new()))

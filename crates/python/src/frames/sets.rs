@@ -32,6 +32,10 @@ pub fn sets_input(
             false => helpers.call_method1("items", (row, index))?.extract()?,
         };
         let mut add = |item: Bound<PyAny>| -> PyResult<()> {
+            if let Some(id) = seen.of_known_number(&item) {
+                ids.push(id);
+                return Ok(());
+            }
             let is_plain =
                 item.is_instance_of::<PyString>() || item.is_exact_instance_of::<PyInt>();
             let item = if is_plain { item } else { helpers.call_method1("item", (item, index))? };
@@ -84,8 +88,13 @@ struct Seen {
 }
 
 impl Seen {
+    #[inline(always)]
+    fn of_known_number(&self, item: &Bound<PyAny>) -> Option<AttributeId> {
+        let number: i64 = item.cast_exact::<PyInt>().ok()?.extract().ok()?;
+        *self.of_numbers.get(usize::try_from(number).ok()?)?
+    }
+
     /// The attribute of a string or a whole number. An empty string is none.
-    #[inline]
     fn id(&mut self, item: &Bound<PyAny>) -> PyResult<Option<AttributeId>> {
         if let Ok(text) = item.cast::<PyString>() {
             let name = text.to_str()?;

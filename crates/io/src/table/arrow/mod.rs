@@ -6,6 +6,9 @@
 mod records;
 mod spell;
 mod strip;
+mod truths;
+
+use std::cell::LazyCell;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch, RecordBatchReader};
@@ -19,6 +22,7 @@ use crate::read::Fault;
 use crate::{Cause, ReadError, limits};
 pub use records::{arrow_columns, arrow_records};
 use strip::Strip;
+use truths::{Terms, Truths};
 
 /// About the most cells that are spelled ahead.
 const STRIP_CELLS: usize = 1 << 20;
@@ -96,11 +100,20 @@ impl Reading<'_> {
         let Self { pass, strips, hashes } = self;
         let (mut sizes, mut common) = (vec![0; batch.num_rows()], strips.len());
         let columns = strips.iter_mut().zip(&pass.table.columns);
+        let mut all_truths = Vec::with_capacity(hashes.len());
         for ((strip, column), (array, nulls)) in columns.zip(leaves(batch)) {
-            strip.fill(&array, nulls.as_ref(), column.takes_numbers()).map_err(invalid)?;
-            common += strip.measure(&mut sizes);
+            let truths = Truths::of(&array, nulls.as_ref()).filter(|_| column.is_coded());
+            common += match &truths {
+                Some(truths) => truths.measure(&mut sizes),
+                None => {
+                    strip.fill(&array, nulls.as_ref(), column.takes_numbers()).map_err(invalid)?;
+                    strip.measure(&mut sizes)
+                }
+            };
+            all_truths.push(truths);
         }
-        if let Some(row) = sizes.iter().position(|size| size + common > limits::LINE_BYTES) {
+        sizes.iter_mut().for_each(|size| *size = size.wrapping_add(common));
+        if let Some(row) = sizes.iter().position(|&size| size > limits::LINE_BYTES) {
             return Err(Cause::LONG_LINE.at(pass.table.rows + row as u64 + 1));
         }
         let numeric = |pass: &Pass| pass.table.columns.iter().filter(|c| c.takes_numbers()).count();
@@ -109,12 +122,16 @@ impl Reading<'_> {
             let (start, first) = (done, pass.table.rows);
             let mut is_full = false;
             while done < sizes.len() && !is_full {
-                is_full = pass.count_row(pass.table.rows + 1, sizes[done] + common);
+                is_full = pass.count_row(pass.table.rows + 1, sizes[done]);
                 done += 1;
             }
             let columns = pass.table.columns.iter_mut().zip(hashes.iter_mut());
-            for (strip, (column, hash)) in strips.iter().zip(columns) {
-                strip.add_to(column, start..done, first, hash);
+            let terms = LazyCell::new(|| Terms::new(first..first + (done - start) as u64));
+            for ((strip, truths), (column, hash)) in strips.iter().zip(&all_truths).zip(columns) {
+                match truths {
+                    Some(truths) => truths.add_to(column, start..done, first, (hash, &terms)),
+                    None => strip.add_to(column, start..done, first, hash),
+                }
             }
             if is_full {
                 pass.end_block()?;

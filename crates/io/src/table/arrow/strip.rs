@@ -176,19 +176,14 @@ impl Strip {
             return size;
         }
         let cells = self.places.iter().map(|&place| &self.cells[usize::from(place)]);
-        sizes.iter_mut().zip(cells).for_each(|(size, cell)| *size += cell.len());
+        sizes.iter_mut().zip(cells).for_each(|(size, cell)| *size = size.wrapping_add(cell.len()));
         0
     }
 
     /// Adds some of its rows to a column, and to a hash of that column. `first` is the number of
     /// the first of them in the table.
     pub fn add_to(&self, column: &mut Column, rows: Range<usize>, first: u64, hash: &mut u64) {
-        // A sum of independent terms is as quick as its loads, and is the same however it is split.
-        let term = |(row, value): (u64, u64)| {
-            let product = u128::from(value ^ NULL.rotate_left(7))
-                * u128::from((row + 1).wrapping_mul(GOLDEN) | 1);
-            product as u64 ^ (product >> 64) as u64
-        };
+        let term = |(row, value)| term(row, value);
         if self.places.is_empty() {
             let hashes = self.hashes[rows.clone()].iter().copied();
             *hash = (first..).zip(hashes).map(term).fold(*hash, u64::wrapping_add);
@@ -212,6 +207,15 @@ struct Rows<'a> {
     spell: &'a Speller<'a>,
     /// Whether a key is the hash of its number.
     is_number: bool,
+}
+
+/// What a cell adds to the hash of its column. A sum of independent terms is as quick as its loads,
+/// and is the same however it is split.
+#[inline]
+pub(super) fn term(row: u64, value: u64) -> u64 {
+    let product =
+        u128::from(value ^ NULL.rotate_left(7)) * u128::from((row + 1).wrapping_mul(GOLDEN) | 1);
+    product as u64 ^ (product >> 64) as u64
 }
 
 fn bits(number: f64) -> u64 {
