@@ -134,7 +134,7 @@ impl<T: Copy + Default> Lists<T> {
         self.grow(list + 1);
         self.clear(list);
         let start = self.items.len();
-        items.into_iter().for_each(|item| self.items.push(item));
+        self.items.extend(items);
         self.spans[list] = Span::new(start, self.items.len() - start);
     }
 

@@ -46,7 +46,11 @@ impl<T: Copy + Default + Eq + Hash> Pool<T> {
     }
 
     pub fn add_many(&mut self, value: &[T], uses: u32) -> u32 {
-        let hash = self.hash(value);
+        self.add_hashed(self.hash(value), value, uses)
+    }
+
+    #[inline]
+    fn add_hashed(&mut self, hash: u32, value: &[T], uses: u32) -> u32 {
         let id = self.find_hashed(hash, value).unwrap_or_else(|| {
             let id = self.vacant.pop().unwrap_or_else(|| {
                 self.uses.push(0);
@@ -77,14 +81,14 @@ impl<T: Copy + Default + Eq + Hash> Pool<T> {
             .zip(values)
             .map(|(held, value)| held.filter(|held| !differs(held.1, value)));
         let known: Vec<_> = known.map(|held| held.map(|(id, _)| id)).collect();
-        let add = |(id, value): (Option<u32>, &&[T])| match id {
+        let add = |((id, value), hash): ((Option<u32>, &&[T]), u32)| match id {
             Some(id) => {
                 self.uses[id as usize] += 1;
                 id
             }
-            None => self.add(value),
+            None => self.add_hashed(hash, value, 1),
         };
-        known.into_iter().zip(values).map(add).collect()
+        known.into_iter().zip(values).zip(hashes).map(add).collect()
     }
 
     /// Ends one use of a value, and frees its slot if that was the last.
