@@ -1,13 +1,13 @@
 //! The names that a page lists for each node, which are more than its labels have room for.
 
 use concepta_core::{AttributeId, Diagram, ObjectId};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The most objects that are named. Of more, each node names an equal part.
 const MOST_OBJECTS: usize = 10_000;
 
 /// Each node's intent and extent by name, for [`Format::Html`](crate::Format::Html).
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
     /// The number of objects, named here or not.
     total: usize,
@@ -15,7 +15,7 @@ pub struct Roster {
     objects: Roll,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Roll {
     names: Vec<String>,
     /// For each node, a hexadecimal digit for every four names. Its lowest bit is the first's.

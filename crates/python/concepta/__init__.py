@@ -39,6 +39,7 @@ from ._poset import Node, Poset
 from ._progress import Progress
 from ._pushing import Stream
 from ._query import Answer, Comparison, Neighbour, compare, query
+from ._serve import Server, serve
 from ._streams import stream, stream_changes
 from ._tables import Table
 from ._transitions import Link, Transitions, transitions
@@ -72,6 +73,7 @@ __all__ = [
     "Progress",
     "Rule",
     "Rules",
+    "Server",
     "Span",
     "StaleConceptError",
     "StoreError",
@@ -97,6 +99,7 @@ __all__ = [
     "query",
     "read",
     "rules",
+    "serve",
     "stream",
     "stream_changes",
     "transitions",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from . import _native
 from ._context import Context
 from ._frames import Names, named
-from ._input import Data
+from ._input import Data, all_named
 from ._lattice import Lattice
 from ._options import Options, ReadOptions
 from ._poset import Poset
@@ -46,15 +46,24 @@ def build(
     )
 
 
-def merge(*inputs: Data, algorithm: Algorithm = "auto", **options: Unpack[Options]) -> Lattice:
+def merge(
+    *inputs: Data,
+    attributes: Names = None,
+    algorithm: Algorithm = "auto",
+    **options: Unpack[Options],
+) -> Lattice:
     """Builds the lattice of the union of two or more inputs, each as `build` takes it.
 
     Objects and attributes of one name are the same. All rows count, even those of an iceberg, and
-    only this call's size options apply. Histories unite their events, and count shared ones once.
+    only this call's size options apply. Histories and lattices of events unite their events, and
+    count shared ones once. So do equal inputs without names: `Lattice.extend` appends such rows.
+    `attributes=` names the columns of matrices.
     """
     if len(inputs) < 2:
         raise TypeError("merge() takes two or more inputs; for a list, write merge(*inputs)")
-    return Lattice(_native.merge(inputs, {"algorithm": algorithm, **options}))
+    return Lattice(
+        _native.merge(all_named(inputs, attributes), {"algorithm": algorithm, **options})
+    )
 
 
 def read(

@@ -98,7 +98,7 @@ class Context:
         return hash(self._native.sizes())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickled, (_native.pickled(self._native),)
+        return _unpickled, _native.pickled(self._native)[:1]
 
     def __copy__(self) -> Context:
         return self

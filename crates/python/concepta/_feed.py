@@ -6,13 +6,17 @@ import json
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from time import monotonic
 from typing import Any, Literal, NamedTuple
 
 from . import _native
 from ._errors import UsageError, warn
 from ._lattice import Lattice
 from ._options import Duration, FilePath, SizeOptions, TableOptions
+from ._progress import Progress, Reporter
 from ._times import from_microseconds, from_text
+
+_UPDATE = 0.05
 
 
 class StreamOptions(TableOptions, SizeOptions, total=False):
@@ -69,21 +73,31 @@ class Feed:
         store: FilePath,
         options: Mapping[str, object],
         timeout: timedelta | None = None,
+        reporter: Reporter | None = None,
     ) -> None:
         for keyword in {"progress", "report_every"} & options.keys():
             raise TypeError(f"unexpected keyword argument {keyword!r}")
+        self._reporter, self._start, self._due = reporter, monotonic(), _UPDATE
         self.native = _native.Feed(source, timeout, {**options, "store": store})
         self._names: list[str] = []
         try:
             self.outcome()
         except BaseException:
             self.native.close()
+            if reporter:
+                reporter.abandon(*self._progress())
             raise
+
+    def _progress(self) -> Progress:
+        return Progress("events", self.native.committed(), monotonic() - self._start)
 
     def replies(self, waits: bool = True) -> Generator[StreamChange, None, Any]:
         """Yields changes and gives warnings until the last request is done, and returns that."""
         while True:
             kind, content = self.native.reply(waits)
+            if self._reporter and (state := self._progress()).seconds >= self._due:
+                self._due = state.seconds + _UPDATE
+                self._reporter.update(*state)
             if kind == "note":
                 warn(content.removeprefix("warning: "))
             elif kind == "changes":
@@ -97,7 +111,7 @@ class Feed:
                 self.native.permit()
             elif kind == "closed":
                 raise UsageError("the stream is closed")
-            else:
+            elif kind == "done" or not waits:
                 return content
 
     def outcome(self, on_change: Callable[[StreamChange], object] | None = None) -> Any:
@@ -128,3 +142,13 @@ class Feed:
             notes += [reply[1]] if reply[0] == "note" else []
         for note in notes:
             warn(note.removeprefix("warning: "))
+
+    def __enter__(self) -> Feed:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *rest: object) -> None:
+        try:
+            self.close()
+        finally:
+            if reporter := self._reporter:
+                (reporter.abandon if failure else reporter.finish)(*self._progress())

@@ -163,6 +163,9 @@ class Lattice(Editing, Knowing, Drawable, Tabular, Sequence[Concept]):
 
         A .concepta file is for `concepta.build` and the command. The others are .json and
         .graphml, with edges; .csv, .jsonl, .parquet and .txt, without; and those of a `Picture`.
+
+        A lattice of events is saved as their snapshot. Once its rows are edited, or its concepts
+        chosen by `retain` or `expand`, it is saved as a table of its objects.
         """
         _native.save(self._native, {**options, "output": path or ""})
 
@@ -214,7 +217,7 @@ class Lattice(Editing, Knowing, Drawable, Tabular, Sequence[Concept]):
         return self._native.equals(other._native)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickled, (_native.pickled(self._native),)
+        return _unpickled, _native.pickled(self._native)
 
     def __copy__(self) -> Lattice:
         return self.copy()
@@ -232,5 +235,5 @@ class Lattice(Editing, Knowing, Drawable, Tabular, Sequence[Concept]):
         return self._native.summary().rstrip("\n")
 
 
-def _unpickled(pickle: tuple[bytes, str, str | None, int]) -> Lattice:
-    return Lattice(_native.unpickled_lattice(pickle))
+def _unpickled(pickle: tuple[bytes, str, str | None, int], events: bytes | None = None) -> Lattice:
+    return Lattice(_native.unpickled_lattice(pickle, events))

@@ -46,9 +46,16 @@ class Picture:
     def _repr_svg_(self) -> str:
         return self.svg
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (self._native.pickled(),)
+
     def __repr__(self) -> str:
         concepts, edges, _ = self._native.contents()
         return f"<Picture of {counted(concepts, 'concept')} and {counted(edges, 'edge')}>"
+
+
+def _unpickled(pickle: str) -> Picture:
+    return Picture(_native.Picture(pickle))
 
 
 class Drawable:

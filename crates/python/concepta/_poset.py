@@ -85,5 +85,12 @@ class Poset(Drawable, Sequence[Node]):
             return [Node(self, place) for place in range(self._count)[index]]
         return Node(self, range(self._count)[index])
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (*_native.pickled(self._native), self._native.is_ea())
+
     def __repr__(self) -> str:
         return f"<Poset of {counted(len(self), 'node')} and {counted(self.edge_count, 'edge')}>"
+
+
+def _unpickled(pickle: _native._Pickle, events: bytes | None, is_ea: bool) -> Poset:
+    return Poset(_native.unpickled_poset(pickle, events, is_ea))

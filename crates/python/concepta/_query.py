@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _frames, _native
 from ._errors import UsageError
-from ._input import Data
+from ._input import Data, all_named
 from ._names import Names
 from ._options import Duration, Options, ReadOptions
 from ._tables import ArrowStream, Table
@@ -129,15 +129,18 @@ class Comparison(Table):
         self.objects, self.steady = objects, steady
 
 
-def compare(data: Data, other: Data = None, **options: Unpack[Options]) -> Comparison:
+def compare(
+    data: Data, other: Data = None, *, attributes: _frames.Names = None, **options: Unpack[Options]
+) -> Comparison:
     """Finds what changed from one input to the `other`, or between two ranges.
 
     Two ranges are `during=[before, after]` or `events=[before, after]`. One holds for both sides.
-    The size options apply to the objects of both sides together.
+    The size options apply to the objects of both sides together. `attributes=` names the columns
+    of matrices.
     """
     inputs = [data] if other is None else [data, other]
     ranges = [options.get("events"), options.get("during")]
     if max(len(each) for each in [inputs, *ranges] if isinstance(each, list)) != 2:
         raise UsageError("compare two inputs, during=[before, after], or events=[before, after]")
-    shifts, (before, after), steady = _native.compare(inputs, options)
+    shifts, (before, after), steady = _native.compare(all_named(inputs, attributes), options)
     return Comparison(shifts, (before, after), steady)

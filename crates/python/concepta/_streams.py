@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import closing
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from . import _native
 from ._errors import UsageError
 from ._feed import Feed, StreamChange, StreamOptions, StreamReport
-from ._options import FilePath
+from ._options import FilePath, RunningOptions
+from ._progress import reporter
 from ._times import by_the_clock
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class SourceOptions(StreamOptions, total=False):
+class SourceOptions(StreamOptions, RunningOptions, total=False):
     """The options of a stream that reads a source. `kafka` holds librdkafka's settings."""
 
     follow: bool | None
@@ -34,7 +34,7 @@ def _open(
     store: FilePath,
     timeout: float | timedelta | None,
     tells_changes: bool,
-    options: Mapping[str, object],
+    options: SourceOptions,
 ) -> Feed:
     if not isinstance(source, str | os.PathLike):
         raise TypeError("a source is a path or a kafka:// address; push other data into a Stream")
@@ -48,9 +48,10 @@ def _open(
         )
     # Standard input belongs to the Python program.
     name = "./-" if name == "-" else name
-    return Feed(
-        name, store, {**options, "changes": tells_changes}, by_the_clock("timeout", timeout)
-    )
+    keywords = {**options, "changes": tells_changes}
+    keywords.pop("progress", None)
+    told = reporter(options.get("progress"))
+    return Feed(name, store, keywords, by_the_clock("timeout", timeout), told)
 
 
 def stream(
@@ -71,12 +72,12 @@ def stream(
     kept in the store.
 
     `on_change` is given each `StreamChange`, and `on_report` a report every `report_every`
-    seconds. The stream waits for both.
+    seconds. The stream waits for both. `progress=` counts the events that the store has committed.
     """
     pause = by_the_clock("report_every", report_every)
     if (on_report is None) != (pause is None):
         raise UsageError("on_report= and report_every= must be given together")
-    with closing(_open(source, store, timeout, on_change is not None, options)) as feed:
+    with _open(source, store, timeout, on_change is not None, options) as feed:
         while True:
             feed.native.take(pause)
             if feed.outcome(on_change):
@@ -97,6 +98,6 @@ def stream_changes(
     The stream goes no further than the event whose change was last yielded. Closing the generator,
     as leaving a `for` loop over the call does, commits up to that event and frees the store.
     """
-    with closing(_open(source, store, timeout, True, options)) as feed:
+    with _open(source, store, timeout, True, options) as feed:
         feed.native.take(None)
         yield from feed.replies()

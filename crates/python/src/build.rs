@@ -35,8 +35,8 @@ impl Building {
 #[pyfunction]
 fn build(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<PyLattice> {
     let (building, call) = parse::<Building>(options)?;
-    call.work(py, |task| {
-        let (saved, about) = data.read(&building.mining.reading, task)?;
+    call.work_apart(py, move |task| {
+        let (saved, about) = data.keep(&building.mining, task)?;
         building.lattice(saved, about, task)
     })
 }
@@ -45,10 +45,11 @@ fn build(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<PyLattice>
 fn merge(py: Python, inputs: Vec<Data>, options: &Bound<PyDict>) -> PyResult<PyLattice> {
     let (building, call) = parse::<Building>(options)?;
     let sources: Vec<_> = inputs.into_iter().map(|data| data.0).collect();
-    call.work(py, |task| {
+    call.work_apart(py, move |task| {
         let (reading, timings) = (&building.mining.reading, &mut Timings::default());
-        let United { name, saved, .. } = unite(&sources, reading, &task.running, timings)?;
-        let about = About::new(name, &saved, task);
+        let United { name, saved, events } = unite(&sources, reading, &task.running, timings)?;
+        let saved = building.mining.size.applied_to(saved);
+        let about = About::new(name, &saved, task).keeping(events, saved.size())?;
         building.lattice(saved, about, task)
     })
 }
@@ -56,14 +57,14 @@ fn merge(py: Python, inputs: Vec<Data>, options: &Bound<PyDict>) -> PyResult<PyL
 #[pyfunction]
 fn read(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<PyContext> {
     let (reading, call) = parse::<Reading>(options)?;
-    let (saved, about) = call.work(py, |task| data.read(&reading, task))?;
+    let (saved, about) = call.work_apart(py, move |task| data.read(&reading, task))?;
     Ok(PyContext { context: saved.shared_context(), about })
 }
 
 #[pyfunction]
 fn count(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<u64> {
     let (Mining { reading, size }, call) = parse(options)?;
-    call.work(py, |task| {
+    call.work_apart(py, move |task| {
         let saved = size.applied_to(data.select(&reading, task)?.into_saved()?);
         Ok(match saved.shaped() {
             Some(lattice) => size.check(lattice).map(|()| lattice.len() as u64)?,

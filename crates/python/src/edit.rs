@@ -44,7 +44,9 @@ impl Steps<'_> {
         Ok((handles(born), handles(changed), handles(generators), gone))
     }
 
+    /// A step that changes the rows.
     fn make(&mut self, step: impl FnOnce(&mut Lattice) -> Changes) -> Result<()> {
+        self.held.about.events = None;
         let changes = step(&mut self.held.lattice);
         self.record(&changes, None)
     }
@@ -167,6 +169,7 @@ fn remove_attributes(py: Python, lattice: &PyLattice, attributes: Vec<String>) -
     };
     each(py, lattice, plan, |steps, attribute| {
         let before = steps.held.lattice.shared_context();
+        steps.held.about.events = None;
         let changes = steps.held.lattice.remove_attribute(attribute);
         steps.record(&changes, Some(&before))
     })
@@ -208,7 +211,7 @@ fn extend(
             let taken = std::mem::replace(&mut steps.held.lattice, Lattice::build(Context::new())?);
             let changes;
             (steps.held.lattice, changes) = miner.extend(taken, more.context())?;
-            steps.held.about.scales = scales;
+            (steps.held.about.scales, steps.held.about.events) = (scales, None);
             steps.record(&changes, None).and_then(|()| Ok(task.go_on()?))
         })
     })
@@ -231,7 +234,10 @@ fn retain(py: Python, lattice: &PyLattice, concepts: Vec<Handle>) -> PyResult<Re
     let plan = |held: &Held| {
         Ok(vec![concepts.iter().map(|&it| held.id(it)).collect::<Result<HashSet<_>, _>>()?])
     };
-    each(py, lattice, plan, |steps, kept| steps.make(|it| it.retain(|it| kept.contains(&it.id()))))
+    each(py, lattice, plan, |steps, kept| {
+        let changes = steps.held.lattice.retain(|it| kept.contains(&it.id()));
+        steps.record(&changes, None)
+    })
 }
 
 #[pyfunction]

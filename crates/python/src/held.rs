@@ -5,10 +5,13 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use concepta::cli::options::Running;
+use concepta::cli::selection::Content;
 use concepta::store::Saved;
-use concepta::{AttributeId, Bounds, Concept, ConceptId, Context, Lattice};
+use concepta::stream::{History, Ranges};
+use concepta::{AttributeId, Bounds, Concept, ConceptId, Context, Lattice, Size};
 
 use crate::errors::Stale;
+use crate::events::Events;
 use crate::work::Task;
 
 /// A concept's id, and above it the number of concepts that had that id before.
@@ -25,12 +28,21 @@ pub(crate) struct About {
     pub scales: String,
     /// What became of the columns, in words.
     pub scaling: Option<String>,
+    /// What the rows are made of, until an edit changes them.
+    pub events: Option<Events>,
 }
 
 impl About {
     /// For an input that this task has read.
     pub fn new(name: String, input: &Saved, task: &Task) -> Self {
-        Self { name, scales: input.scales().into(), scaling: task.running.notes().scaling }
+        let scaling = task.running.notes().scaling;
+        Self { name, scales: input.scales().into(), scaling, events: None }
+    }
+
+    /// With a copy of the input's events, if it has any.
+    pub fn keeping(self, events: Option<(History, Ranges)>, size: Size) -> Result<Self> {
+        let events = events.map(|(history, ranges)| Events::of(&history, &ranges, size));
+        Ok(Self { events: events.transpose()?, ..self })
     }
 }
 
@@ -62,9 +74,23 @@ impl Held {
         self.lattice.context()
     }
 
+    /// The events that stand for it. A snapshot cannot hold a caller's choice of concepts.
+    pub fn events(&self) -> Option<&Events> {
+        self.about.events.as_ref().filter(|_| !self.lattice.is_shaped())
+    }
+
     /// What its file would hold.
-    pub fn saved(&self) -> Saved {
-        Saved::from(&self.lattice).with_scales(self.about.scales.clone())
+    pub fn content(&self) -> Result<Content> {
+        let Self { lattice, about, .. } = self;
+        Ok(match self.events() {
+            Some(events) => Content::Events(events.history_under(lattice.size())?),
+            None => Content::Table(Saved::from(lattice).with_scales(about.scales.clone())),
+        })
+    }
+
+    /// Whether the next need of [`Self::listing`] would take a while.
+    pub fn is_slow_to_list(&self) -> bool {
+        self.lattice.len() >= FEW && self.derived.listing.get().is_none()
     }
 
     pub fn handle(&self, id: ConceptId) -> Handle {

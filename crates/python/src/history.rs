@@ -236,7 +236,7 @@ fn compare(
 ) -> PyResult<(PyTable, [u32; 2], u64)> {
     let (Mining { reading, size }, call) = parse(options)?;
     let inputs: Vec<_> = inputs.into_iter().map(|data| data.0).collect();
-    call.work(py, |task| {
+    call.work_apart(py, move |task| {
         let ([before, after], _) = read_sides(&inputs, &reading, &task.running)?;
         let miner = task.builder(&size).size(size.criterion().unwrap_or_default());
         let Comparison { attributes, objects, shifts, steady } =

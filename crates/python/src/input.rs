@@ -13,6 +13,7 @@ use concepta::store::Saved;
 use pyo3::prelude::*;
 
 use crate::held::About;
+use crate::options::Mining;
 use crate::work::Task;
 
 /// An input that is ready to be read, once.
@@ -50,6 +51,14 @@ impl Data {
     pub fn read(&self, reading: &Reading, task: &Task) -> Result<(Saved, About)> {
         let saved = self.select(reading, task)?.into_saved()?;
         let about = About::new(self.0.to_string(), &saved, task);
+        Ok((saved, about))
+    }
+
+    /// The same under any criterion given, and with its events, for what can be saved as a snapshot.
+    pub fn keep(&self, Mining { reading, size }: &Mining, task: &Task) -> Result<(Saved, About)> {
+        let (saved, events) = self.select(reading, task)?.into_parts()?;
+        let saved = size.applied_to(saved);
+        let about = About::new(self.0.to_string(), &saved, task).keeping(events, saved.size())?;
         Ok((saved, about))
     }
 }

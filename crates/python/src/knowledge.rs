@@ -55,7 +55,7 @@ impl Basis {
     fn new(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<Self> {
         let (BasisOptions { max_premise, mining: Mining { reading, size } }, call) =
             parse(options)?;
-        call.work(py, |task| {
+        call.work_apart(py, move |task| {
             let saved = size.applied_to(data.select(&reading, task)?.into_saved()?);
             let (miner, context) = (task.builder(&size).size(saved.size()), saved.into_context());
             let basis = miner.basis_up_to(&context, max_premise.unwrap_or(usize::MAX));
@@ -134,7 +134,7 @@ fn check(
     options: &Bound<PyDict>,
 ) -> PyResult<Checked> {
     let (reading, call) = parse::<Reading>(options)?;
-    call.work(py, |task| {
+    call.work_apart(py, move |task| {
         checked(data.select(&reading, task)?.into_saved()?.context(), &premise, &conclusion)
     })
 }
@@ -173,8 +173,9 @@ impl Rules {
     #[new]
     fn new(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<Self> {
         let (options, call) = parse::<RuleOptions>(options)?;
-        let RuleOptions { sort, show, highlights, mining: Mining { reading, size }, .. } = &options;
-        call.work(py, |task| {
+        call.work_apart(py, move |task| {
+            let RuleOptions { sort, show, highlights, mining: Mining { reading, size }, .. } =
+                &options;
             let saved = data.select(reading, task)?.into_saved()?;
             let wanted = concepta::Rules {
                 min_confidence: options.min_confidence.unwrap_or_default(),
@@ -248,7 +249,7 @@ type Matches = Option<(Vec<String>, usize)>;
 #[pyfunction]
 fn query(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<(String, String, Matches)> {
     let (QueryOptions { asking, reading }, call) = parse(options)?;
-    call.work(py, |task| {
+    call.work_apart(py, move |task| {
         asking.answer(data.select(&reading, task)?, &reading.clock()?, |reply| {
             let matches = match &reply {
                 Reply::Table(answer) => {

@@ -7,7 +7,6 @@ use concepta::cli::failure::Usage;
 use concepta::cli::input::Source;
 use concepta::cli::measuring::Measuring;
 use concepta::cli::names;
-use concepta::cli::selection::Content;
 use concepta::cli::summary::{SHOWN_CONCEPTS, View};
 use concepta::{Bounds, Concept, Context, Measure, ObjectId};
 use pyo3::prelude::*;
@@ -16,10 +15,10 @@ use pyo3::types::{PyDict, PyTuple};
 
 use crate::context::{PyContext, attribute_names, object_names};
 use crate::errors::{exception, named, quick};
-use crate::held::{Handle, Held, sorting};
+use crate::held::{About, Handle, Held, sorting};
 use crate::input::Input;
 use crate::options::parse;
-use crate::work::work;
+use crate::work::{work, work_apart};
 
 /// A reader takes the lattice as it is, and keeps no lock. An edit keeps the lock throughout, and
 /// copies the lattice if a reader still has it.
@@ -54,6 +53,16 @@ impl PyLattice {
         py.detach(|| quick(|| ask(&held)))
     }
 
+    /// Puts many concepts in order ahead of a question, so that Ctrl-C need not wait for that.
+    fn sort(&self, py: Python) -> PyResult<()> {
+        let held = self.held(py)?;
+        if held.is_slow_to_list() {
+            work_apart(py, move |_| held.listing().map(drop))
+        } else {
+            Ok(())
+        }
+    }
+
     fn pick(
         &self,
         py: Python,
@@ -75,7 +84,7 @@ impl PyLattice {
     fn source(&self, py: Python) -> PyResult<Input> {
         let held = self.held(py)?;
         let name = held.about.name.clone();
-        Ok(Input(Source::saved(&name, move || Ok(Content::Table(held.saved())))))
+        Ok(Input(Source::saved(&name, move || held.content())))
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {
@@ -84,7 +93,8 @@ impl PyLattice {
 
     fn context(&self, py: Python) -> PyResult<PyContext> {
         let held = self.held(py)?;
-        Ok(PyContext { context: held.lattice.shared_context(), about: held.about.clone() })
+        let about = About { events: None, ..held.about.clone() };
+        Ok(PyContext { context: held.lattice.shared_context(), about })
     }
 
     fn count(&self, py: Python) -> PyResult<usize> {
@@ -99,7 +109,7 @@ impl PyLattice {
 
     fn summary(&self, py: Python) -> PyResult<String> {
         let held = self.held(py)?;
-        work(py, |task| {
+        work_apart(py, move |task| {
             let view = View::of(&held.lattice);
             let table = task.running.pool()?.install(|| view.first(SHOWN_CONCEPTS));
             Ok(view.headline(&held.about.name) + &table)
@@ -113,6 +123,7 @@ impl PyLattice {
 
     /// The concepts at so many places from `start` on, as far as there are any.
     fn at(&self, py: Python, start: usize, count: usize) -> PyResult<Vec<Handle>> {
+        self.sort(py)?;
         self.ask(py, |held| {
             let rest = held.listing()?.get(start..).unwrap_or_default();
             Ok(held.handles(&rest[..count.min(rest.len())]))
@@ -120,6 +131,7 @@ impl PyLattice {
     }
 
     fn place(&self, py: Python, concept: Handle) -> PyResult<u32> {
+        self.sort(py)?;
         self.ask(py, |held| held.place(held.id(concept)?))
     }
 
@@ -244,7 +256,7 @@ impl PyLattice {
 
     fn select(&self, py: Python, options: &Bound<PyDict>) -> PyResult<Vec<Handle>> {
         let ((measuring, call), held) = (parse::<Measuring>(options)?, self.held(py)?);
-        call.work(py, |task| {
+        call.work_apart(py, move |task| {
             Ok(held.handles(measuring.select(&held.lattice, None, &task.running)?.concepts()))
         })
     }

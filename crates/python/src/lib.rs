@@ -1,12 +1,14 @@
 //! The native module of the Python package. It converts and calls, and holds no algorithms.
 //!
 //! A call reads its keywords with [`options::parse`] and its data as an [`input::Data`], and runs
-//! under [`work::Call::work`], or under [`errors::quick`] if it cannot take long.
+//! under [`work::Call::work_apart`], under [`work::Call::work`] if it changes a lattice or a file,
+//! or under [`errors::quick`] if it cannot take long.
 
 mod build;
 mod context;
 mod edit;
 mod errors;
+mod events;
 mod export;
 mod feed;
 mod frames;
@@ -18,7 +20,9 @@ mod lattice;
 mod mining;
 mod mining_tables;
 mod options;
+mod pickle;
 mod poset;
+mod serve;
 mod sink;
 mod summary;
 mod summary_scales;
@@ -48,6 +52,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<context::PyContext>()?;
     module.add_class::<lattice::PyLattice>()?;
     module.add_class::<poset::Poset>()?;
+    module.add_class::<serve::Server>()?;
+    work::register(module)?;
+    pickle::register(module)?;
     build::register(module)?;
     mining::register(module)?;
     edit::register(module)?;

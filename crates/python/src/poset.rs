@@ -13,11 +13,12 @@ use pyo3::types::PyDict;
 
 use crate::context::{attribute_names, object_names};
 use crate::errors::quick;
+use crate::events::Events;
 use crate::held::{About, Held};
 use crate::input::Data;
 use crate::lattice::PyLattice;
 use crate::options::{Mining, parse};
-use crate::work::{Task, work};
+use crate::work::{Task, work_apart};
 
 /// What a view is made from. Views borrow, so it is made again for each file or picture.
 #[derive(Clone)]
@@ -28,10 +29,25 @@ pub(crate) enum Subject {
 }
 
 impl Subject {
+    /// That of a lattice or a poset.
+    pub fn of(of: &Bound<PyAny>) -> PyResult<Self> {
+        Ok(match of.cast::<Poset>() {
+            Ok(poset) => poset.get().subject.clone(),
+            Err(_) => Self::Lattice(of.cast::<PyLattice>()?.get().held(of.py())?),
+        })
+    }
+
     pub fn about(&self) -> &About {
         match self {
             Self::Lattice(held) | Self::Ea(held) => &held.about,
             Self::Aoc(parts) => &parts.2,
+        }
+    }
+
+    pub fn events(&self) -> Option<&Events> {
+        match self {
+            Self::Lattice(held) | Self::Ea(held) => held.events(),
+            Self::Aoc(parts) => parts.2.events.as_ref(),
         }
     }
 
@@ -95,7 +111,11 @@ fn nodes(diagram: &dyn Diagram) -> Vec<Node> {
 }
 
 impl Poset {
-    fn new(subject: Subject, context: Arc<Context>, task: &Task) -> Result<Self> {
+    pub fn new(subject: Subject, task: &Task) -> Result<Self> {
+        let context = match &subject {
+            Subject::Lattice(held) | Subject::Ea(held) => held.lattice.shared_context(),
+            Subject::Aoc(parts) => parts.0.shared_context(),
+        };
         let nodes = subject.view(task)?.with_diagram(None, nodes);
         Ok(Self { subject, context, nodes })
     }
@@ -106,18 +126,20 @@ impl Poset {
     #[staticmethod]
     fn ea(py: Python, lattice: &PyLattice) -> PyResult<Self> {
         let held = lattice.held(py)?;
-        let context = held.lattice.shared_context();
-        work(py, |task| Self::new(Subject::Ea(held), context, task))
+        work_apart(py, move |task| Self::new(Subject::Ea(held), task))
     }
 
     #[staticmethod]
     fn aoc(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<Self> {
-        let (Mining { reading, size }, call) = parse(options)?;
-        call.work(py, |task| {
-            let (saved, about) = data.read(&reading, task)?;
-            let (context, saved) = (saved.shared_context(), size.applied_to(saved));
-            Self::new(Subject::Aoc((saved, size, about).into()), context, task)
+        let (mining, call) = parse::<Mining>(options)?;
+        call.work_apart(py, move |task| {
+            let (saved, about) = data.keep(&mining, task)?;
+            Self::new(Subject::Aoc((saved, mining.size, about).into()), task)
         })
+    }
+
+    fn is_ea(&self) -> bool {
+        matches!(self.subject, Subject::Ea(_))
     }
 
     /// The numbers of nodes and edges.

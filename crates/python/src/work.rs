@@ -4,11 +4,13 @@
 //! it. So the work gets a thread of its own, while the caller's waits and looks for signals.
 
 use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+use std::{io, mem, process};
 
 use anyhow::Result;
 use concepta::cli::memory;
@@ -55,6 +57,60 @@ pub(crate) fn work<T: Send>(
     Call::default().work(py, run)
 }
 
+/// [`Call::work_apart`] likewise.
+pub(crate) fn work_apart<T: Send + 'static>(
+    py: Python,
+    run: impl FnOnce(&Task) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    Call::default().work_apart(py, run)
+}
+
+/// How a thread's work ended. The caller makes any exception, since the thread may outlive it.
+type Outcome<T> = thread::Result<Result<T>>;
+
+/// The result of another thread's work, or its error or panic as an exception.
+pub(crate) fn resumed<T>(outcome: Outcome<T>) -> PyResult<T> {
+    quick(|| outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+}
+
+fn caught<T>(task: &Task, run: impl FnOnce(&Task) -> Result<T>) -> Outcome<T> {
+    panic::catch_unwind(AssertUnwindSafe(|| run(task)))
+}
+
+fn worker() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_BYTES)
+}
+
+fn unstarted(cause: io::Error) -> PyErr {
+    exception(Error::Threads(cause.to_string()))
+}
+
+/// The threads whose calls were interrupted, each with its process, since a fork copies only the list.
+static LEFT: Mutex<Vec<(u32, JoinHandle<()>)>> = Mutex::new(Vec::new());
+
+/// Those that are still at work. Holding the GIL keeps a fork from finding the lock taken.
+fn left(_: Python) -> MutexGuard<'static, Vec<(u32, JoinHandle<()>)>> {
+    let mut left = LEFT.lock().unwrap_or_else(PoisonError::into_inner);
+    left.extract_if(.., |(owner, _)| *owner != process::id()).for_each(mem::forget);
+    left.retain(|(_, thread)| !thread.is_finished());
+    left
+}
+
+/// Such a thread may still have to give a frame's memory back to the interpreter.
+#[pyfunction]
+fn outwait(py: Python) -> PyResult<()> {
+    while !left(py).is_empty() {
+        py.detach(|| thread::sleep(PATIENCE));
+        py.check_signals()?;
+    }
+    Ok(())
+}
+
+pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    let at_exit = module.py().import("atexit")?;
+    at_exit.call_method1("register", (wrap_pyfunction!(outwait, module)?,)).map(drop)
+}
+
 impl Call {
     /// Runs `run` on another thread, without the GIL. If a signal handler or the progress function
     /// raises, the task is stopped, and that exception is raised once `run` has returned.
@@ -67,24 +123,52 @@ impl Call {
         let outcome = py.detach(|| {
             thread::scope(|scope| {
                 let (sender, receiver) = mpsc::sync_channel(1);
-                let worker = thread::Builder::new().stack_size(STACK_BYTES);
-                worker
-                    .spawn_scoped(scope, move || _ = sender.send(quick(|| run(task))))
-                    .map_err(|cause| exception(Error::Threads(cause.to_string())))?;
-                loop {
-                    match receiver.recv_timeout(PATIENCE) {
-                        Ok(outcome) => return outcome,
-                        Err(RecvTimeoutError::Disconnected) => {
-                            return Err(exception(Error::Cancelled));
-                        }
-                        Err(RecvTimeoutError::Timeout) => Python::attach(|py| {
-                            py.check_signals().and_then(|()| self.tell(py, "update", task, start))
-                        })
-                        .inspect_err(|_| task.status.stop.store(true, Relaxed))?,
-                    }
-                }
+                let run = move || _ = sender.send(caught(task, run));
+                worker().spawn_scoped(scope, run).map_err(unstarted)?;
+                self.wait(receiver, task, start)
             })
         });
+        self.conclude(py, outcome.and_then(resumed), task, start)
+    }
+
+    /// The same, but that exception is raised at once, and the thread is left to end the step that
+    /// it is in. So `run` must change nothing that the caller can see, and hold no lock.
+    pub fn work_apart<T: Send + 'static>(
+        &self,
+        py: Python,
+        run: impl FnOnce(&Task) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let (task, start) = (Arc::new(Task::new(self.threads)), Instant::now());
+        let ((sender, receiver), shared) = (mpsc::sync_channel(1), task.clone());
+        let run = move || _ = sender.send(caught(&shared, run));
+        let thread = worker().spawn(run).map_err(unstarted)?;
+        let outcome = py.detach(|| self.wait(receiver, &task, start));
+        if outcome.is_err() {
+            left(py).push((process::id(), thread));
+        }
+        self.conclude(py, outcome.and_then(resumed), &task, start)
+    }
+
+    fn wait<T>(&self, outcome: Receiver<T>, task: &Task, start: Instant) -> PyResult<T> {
+        loop {
+            match outcome.recv_timeout(PATIENCE) {
+                Ok(outcome) => return Ok(outcome),
+                Err(RecvTimeoutError::Disconnected) => return Err(exception(Error::Cancelled)),
+                Err(RecvTimeoutError::Timeout) => Python::attach(|py| {
+                    py.check_signals().and_then(|()| self.tell(py, "update", task, start))
+                })
+                .inspect_err(|_| task.status.stop.store(true, Relaxed))?,
+            }
+        }
+    }
+
+    fn conclude<T>(
+        &self,
+        py: Python,
+        outcome: PyResult<T>,
+        task: &Task,
+        start: Instant,
+    ) -> PyResult<T> {
         let closed = self.tell(py, if outcome.is_ok() { "finish" } else { "abandon" }, task, start);
         let result = outcome?;
         closed?;

@@ -2,6 +2,7 @@
 
 import errno
 import multiprocessing
+import os
 import pickle
 import signal
 import subprocess
@@ -143,6 +144,15 @@ except KeyboardInterrupt:
         finally:
             child.kill()
     assert out == b"4\n" and b" concepts" in status and status.endswith(b" \r")
+
+
+@pytest.mark.parametrize("call", [concepta.build, concepta.concepts, concepta.transitions])
+def test_an_interrupt_does_not_wait_for_a_step_that_cannot_stop(tmp_path, call):
+    # Opening a pipe lasts until it has a writer.
+    os.mkfifo(pipe := tmp_path / "pipe.csv")
+    with pytest.raises(ZeroDivisionError):
+        call(pipe, progress=lambda _: 1 / 0)
+    pipe.open("w").close()
 
 
 def last_support(size):

@@ -133,3 +133,12 @@ def test_threads_can_edit_and_read_one_lattice():
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(add, table))
     assert oracle.held(lattice) == oracle.concepts({**table, "all": set("abcdefg")}, "abcdefg")
+
+
+def test_unnamed_rows_merge_once_but_are_always_appended():
+    rows = [["tea", "jam"], ["tea"]]
+    lattice = concepta.merge(rows, rows)
+    assert lattice == concepta.build(rows)
+    lattice.extend(rows)
+    lattice.extend(rows)
+    assert lattice == concepta.build(rows * 3)

@@ -190,3 +190,17 @@ def test_reprs_and_pictures():
     assert "&lt;b&gt;" in lattice._repr_svg_()
     assert "duck" not in lattice.draw(labels="none", legend=False).svg
     assert "4,096" in concepta.build(oracle.all_but_one(12)).draw(draw=13).notes[0]
+
+
+def test_posets_and_pictures_pickle(tmp_path):
+    lattice = concepta.build(oracle.EXAMPLES / "instruments.cxt", min_support=2)
+    for poset in lattice.ea(), lattice.aoc():
+        nodes, copied = (
+            [(it.intent, it.extent, [cover.place for cover in it.upper_covers]) for it in each]
+            for each in (poset, pickle.loads(pickle.dumps(poset)))
+        )
+        assert nodes == copied
+    picture = lattice.draw(labels="none")
+    twin = pickle.loads(pickle.dumps(picture))
+    twin.save(page := tmp_path / "page.html")
+    assert twin.svg == picture.svg and "accordion" in page.read_text()

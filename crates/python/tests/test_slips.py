@@ -75,3 +75,10 @@ def test_no_option_is_ignored_for_data_in_memory():
 def test_the_example_in_the_readme_runs():
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
     assert b"swims" in subprocess.check_output([sys.executable, "-c", example])
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_frame_that_was_read_with_the_wrong_separator(tmp_path, library):
+    (path := tmp_path / "hikes.csv").write_text("hike;dogs\nridge;yes\nlake;no\n")
+    with pytest.warns(concepta.ConceptaWarning, match="';' in its header"):
+        concepta.read(pytest.importorskip(library).read_csv(path))

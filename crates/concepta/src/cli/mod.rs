@@ -23,7 +23,7 @@ pub mod ranges;
 pub mod reading;
 pub mod scaling;
 pub mod selection;
-mod serve;
+pub mod serve;
 pub mod source;
 pub mod streaming;
 pub mod summary;

@@ -1,7 +1,7 @@
 //! What a stream tells as it is taken in, on its way to Python.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Instant;
 
@@ -25,6 +25,8 @@ pub struct Listener {
     stop: Arc<AtomicBool>,
     pub deadline: Option<Instant>,
     pub pushed: Pushed,
+    /// The events in the store at its last commit.
+    pub committed: Arc<AtomicU64>,
     warnings: Warnings,
     changes: Vec<Told>,
     /// The names that Python has not been told, and the number of all.
@@ -48,6 +50,7 @@ impl Listener {
             stop,
             deadline,
             pushed,
+            committed: Arc::default(),
             warnings,
             changes,
             fresh,
@@ -70,6 +73,9 @@ impl Listener {
 
 impl Observer for Listener {
     fn notice(&mut self, notice: Notice) {
+        if let Notice::Committed(events) = notice {
+            self.committed.store(events, Relaxed);
+        }
         if let Some(words) = self.warnings.words(&self.source, notice) {
             self.send(Reply::Note(words));
         }

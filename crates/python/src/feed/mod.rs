@@ -8,7 +8,7 @@ mod pushed;
 mod worker;
 
 use std::ffi::OsString;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -74,6 +74,7 @@ struct Feed {
     /// The requests that are not done. Ctrl-C can leave some that nobody waits for.
     open: AtomicUsize,
     stop: Arc<AtomicBool>,
+    committed: Arc<AtomicU64>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -124,9 +125,12 @@ impl Feed {
         let ((replier, replies), (permits, permitted)) = (mpsc::channel(), mpsc::channel());
         let stop = Arc::<AtomicBool>::default();
         let (flag, running) = (stop.clone(), Running::hosted(call.threads, Arc::default()));
+        let committed = Arc::<AtomicU64>::default();
+        let count = committed.clone();
         let serve = move || {
             let mut listener = Listener::new(replier, origin.is_some().then_some(permitted), flag);
             listener.deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+            listener.committed = count;
             quick(|| Worker { origin, setup, running, listener }.serve(&requested))
         };
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(serve);
@@ -137,6 +141,7 @@ impl Feed {
             worker: Mutex::new(Some(worker)),
             open: AtomicUsize::new(1),
             stop,
+            committed,
         })
     }
 
@@ -152,6 +157,10 @@ impl Feed {
         self.ask(py, Request::Report)
     }
 
+    fn committed(&self) -> u64 {
+        self.committed.load(Relaxed)
+    }
+
     /// Lets the stream go on after an event's changes.
     fn permit(&self) {
         locked(&self.senders).iter().for_each(|(_, permits)| _ = permits.send(()));
@@ -164,7 +173,7 @@ impl Feed {
     }
 
     /// The next reply, as its kind and its content. The kind is `closed` after the last, and
-    /// `none` if there is none yet and it is not to be waited for.
+    /// `none` if there is none yet after a moment's wait or without one.
     fn reply(&self, py: Python, waits: bool) -> PyResult<(&'static str, Py<PyAny>)> {
         loop {
             let reply = match waits {
@@ -175,10 +184,6 @@ impl Feed {
                 },
             };
             return Ok(match reply {
-                Err(RecvTimeoutError::Timeout) if waits => {
-                    py.check_signals()?;
-                    continue;
-                }
                 Err(RecvTimeoutError::Timeout) => ("none", py.None()),
                 Err(RecvTimeoutError::Disconnected) => {
                     self.join(py).map(|()| ("closed", py.None()))?

@@ -1,6 +1,7 @@
 //! The thread that owns a stream's source and its store.
 
 use std::io;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -49,6 +50,7 @@ impl Worker {
         self.listener.source = source.name().into();
         let mut ingest = Ingest::open(source, path, plan)?;
         self.listener.model = ingest.recorder().settings().model;
+        self.listener.committed.store(ingest.recorder().next_position(), Relaxed);
         self.listener.send(Reply::Done(Outcome::Taken(false)));
 
         match self.answer(&mut ingest, requests) {
@@ -118,7 +120,8 @@ impl Worker {
             Ok(report) => {
                 let figures = reporter.json(&report, ingest.recorder().next_position());
                 let Reporter { store: name, scales, .. } = reporter;
-                let about = About { name, scales, scaling: self.running.notes().scaling };
+                let scaling = self.running.notes().scaling;
+                let about = About { name, scales, scaling, events: None };
                 Ok((figures, Held::new(report.live.lattice, about, DEFAULT_LIMIT)))
             }
             Err(error) => Err(self.explained(error.into())),

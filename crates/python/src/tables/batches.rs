@@ -47,11 +47,11 @@ impl ConceptBatches {
         options: &Bound<PyDict>,
     ) -> PyResult<Self> {
         let (Mining { reading, size }, call) = parse(options)?;
-        let (saved, empty) = call.work(py, |task| {
+        let (saved, size, empty) = call.work_apart(py, move |task| {
             let saved = size.applied_to(data.select(&reading, task)?.into_saved()?);
             let columns = Columns::new(saved.context(), extents);
             let empty = columns.batch(ConceptList::default(), || Ok(()))?;
-            Ok((saved, empty))
+            Ok((saved, size, empty))
         })?;
         let ((sender, receiver), stop) = (sync_channel(1), Arc::<AtomicBool>::default());
         let search =

@@ -169,7 +169,7 @@ pub fn concepts(
     options: &Bound<PyDict>,
 ) -> PyResult<PyTable> {
     let (Listing { mining: Mining { reading, size }, measuring }, call) = parse(options)?;
-    call.work(py, |task| {
+    call.work_apart(py, move |task| {
         let saved = size.applied_to(data.select(&reading, task)?.into_saved()?);
         if measuring.is_given() || saved.shaped().is_some() {
             let lattice = task.lattice(&size, saved, &task.builder(&size))?;

@@ -10,7 +10,7 @@ use super::concepts::{edges, nodes};
 use crate::held::sorting;
 use crate::lattice::PyLattice;
 use crate::options::parse;
-use crate::work::work;
+use crate::work::work_apart;
 
 /// An id is a place in the whole lattice's order, whatever is selected and however it is sorted.
 #[pyfunction]
@@ -21,7 +21,7 @@ pub fn lattice_table(
     options: &Bound<PyDict>,
 ) -> PyResult<PyTable> {
     let ((measuring, call), held) = (parse::<Measuring>(options)?, lattice.held(py)?);
-    call.work(py, |task| {
+    call.work_apart(py, move |task| {
         let listing = measuring.select(&held.lattice, None, &task.running)?;
         let is_whole = !measuring.sorts() && !measuring.selects();
         let ids: Vec<_> = match is_whole {
@@ -37,7 +37,7 @@ pub fn lattice_table(
 #[pyfunction]
 pub fn edge_table(py: Python, lattice: &PyLattice) -> PyResult<PyTable> {
     let held = lattice.held(py)?;
-    work(py, |task| {
+    work_apart(py, move |task| {
         let all = || held.lattice.select(&Criteria::default());
         edges(&sorting(held.lattice.len(), all)?, task)
     })

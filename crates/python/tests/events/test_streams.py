@@ -108,7 +108,7 @@ def test_mistakes_leave_no_store(examples, store):
         (concepta.UsageError, "Kafka's settings", path, {"kafka": {"a": "b"}}),
         (FileNotFoundError, "absent.csv", examples / "absent.csv", {}),
         (TypeError, "Stream", [{"tea"}], {}),
-        (TypeError, "progress", path, {"progress": True}),
+        (TypeError, "progress", path, {"progress": "yes"}),
     ]:
         with pytest.raises(error, match=words):
             concepta.stream(source, store, **options)
@@ -127,3 +127,12 @@ def test_a_store_keeps_its_model_and_source(examples, store):
 def test_kafka_says_how_to_get_it(store):
     with pytest.raises(concepta.UsageError, match=r"without Kafka.*\n.*pip install"):
         concepta.stream("kafka://localhost/orders", store)
+
+
+def test_progress_counts_events_and_can_stop_a_stream(examples, store):
+    seen = []
+    concepta.stream(examples / "hikes.csv", store, progress=seen.append)
+    assert seen[-1][:2] == ("events", 12)
+    with pytest.raises(ZeroDivisionError):
+        concepta.stream(examples / "hikes.csv", store, follow=True, progress=lambda _: 1 / 0)
+    assert concepta.stream(examples / "hikes.csv", store).events == 12

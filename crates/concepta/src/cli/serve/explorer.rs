@@ -1,6 +1,6 @@
 //! The input, and the contexts that were last made from it.
 
-use std::path::PathBuf;
+use std::path::{PathBuf, absolute};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -14,8 +14,9 @@ use serde_json::{Value, json};
 use super::refusal::{Refusal, Result};
 use super::scope::{Scope, Side};
 use super::subject::Subject;
-use super::view::LAYOUTS;
+use super::view::{LAYOUTS, MOST_NODES};
 use super::work::Stop;
+use crate::cli::failure::Usage;
 use crate::cli::input::{Reading, Source};
 use crate::cli::options::{Running, Size};
 use crate::cli::selection::{Content, Selection};
@@ -82,6 +83,18 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Explorer {
+    /// Refuses the size options that no first view can follow.
+    pub fn check(size: &Size) -> Result<(), Usage> {
+        if size.has_limit() {
+            let reason = "serve builds no lattice; --top K sets the size of the first view";
+            return Err(Usage(format!("--limit does not apply, since {reason}")));
+        }
+        if size.criterion().and_then(|size| size.top) > Some(MOST_NODES as u64) {
+            return Err(Usage(format!("--top: a view has at most {MOST_NODES} concepts")));
+        }
+        Ok(())
+    }
+
     pub fn new(
         source: &Source,
         reading: &Reading,
@@ -93,7 +106,8 @@ impl Explorer {
         let saved_size = Some(selection.content.size()).filter(|size| !size.is_whole());
         let input = match selection {
             Selection { content: Content::Events(history), .. } => match file {
-                Some(path) if history.is_store() => Input::Store(path.into()),
+                // A host may change its folder later.
+                Some(path) if history.is_store() => Input::Store(absolute(path)?),
                 _ => {
                     let info = described(&history, "events");
                     Input::Events(Mutex::new(history).into(), info)

@@ -1,5 +1,6 @@
 //! The explorer's server. `docs/explorer-api.md` describes what it answers.
 
+mod address;
 mod assets;
 mod compare;
 mod details;
@@ -21,8 +22,8 @@ use std::net::TcpListener;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+pub use address::{Address, risk, url};
 pub use explorer::Explorer;
-pub use view::MOST_NODES;
 
 const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
