@@ -49,7 +49,7 @@ fn merge(py: Python, inputs: Vec<Data>, options: &Bound<PyDict>) -> PyResult<PyL
         let (reading, timings) = (&building.mining.reading, &mut Timings::default());
         let United { name, saved, events } = unite(&sources, reading, &task.running, timings)?;
         let saved = building.mining.size.applied_to(saved);
-        let about = About::new(name, &saved, task).keeping(events, saved.size())?;
+        let about = About::new(name, &saved, task).keeping(events, saved.size(), None)?;
         building.lattice(saved, about, task)
     })
 }

@@ -9,7 +9,6 @@ use concepta::cli::publish::Destination;
 use concepta::cli::timings::Timings;
 use concepta::draw::{self, Roster, Scene};
 use concepta::io::ContextFormat;
-use concepta::stream::Ranges;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -26,8 +25,7 @@ fn save(py: Python, of: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<()> 
     let ((destination, call), subject) = (parse::<Destination>(options)?, Subject::of(of)?);
     call.work(py, |task| {
         let (size, About { name, scales, .. }) = (Size::of(subject.size()), subject.about());
-        let events = subject.events().map(Events::history).transpose()?;
-        let events = events.map(|history| (history, Ranges::all()));
+        let events = subject.events().map(Events::parts).transpose()?;
         let Subject::Lattice(held) = &subject else {
             destination.refuse_measures("a poset")?;
             let publisher = destination.open(&[], &size, &task.running)?.events(events);

@@ -1,6 +1,7 @@
 //! A lattice as Python holds it: with its scales, its order, and names for concepts that last.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
@@ -40,8 +41,13 @@ impl About {
     }
 
     /// With a copy of the input's events, if it has any.
-    pub fn keeping(self, events: Option<(History, Ranges)>, size: Size) -> Result<Self> {
-        let events = events.map(|(history, ranges)| Events::of(&history, &ranges, size));
+    pub fn keeping(
+        self,
+        events: Option<(History, Ranges)>,
+        size: Size,
+        file: Option<&Path>,
+    ) -> Result<Self> {
+        let events = events.map(|(history, ranges)| Events::of(&history, ranges, size, file));
         Ok(Self { events: events.transpose()?, ..self })
     }
 }
@@ -83,7 +89,7 @@ impl Held {
     pub fn content(&self) -> Result<Content> {
         let Self { lattice, about, .. } = self;
         Ok(match self.events() {
-            Some(events) => Content::Events(events.history_under(lattice.size())?),
+            Some(events) => Content::Events(events.history(lattice.size())?),
             None => Content::Table(Saved::from(lattice).with_scales(about.scales.clone())),
         })
     }

@@ -58,7 +58,11 @@ impl Data {
     pub fn keep(&self, Mining { reading, size }: &Mining, task: &Task) -> Result<(Saved, About)> {
         let (saved, events) = self.select(reading, task)?.into_parts()?;
         let saved = size.applied_to(saved);
-        let about = About::new(self.0.to_string(), &saved, task).keeping(events, saved.size())?;
+        let about = About::new(self.0.to_string(), &saved, task).keeping(
+            events,
+            saved.size(),
+            self.0.path(),
+        )?;
         Ok((saved, about))
     }
 }

@@ -42,13 +42,14 @@ fn pickled<'py>(of: &Bound<'py, PyAny>) -> PyResult<(Pickle<Bytes<'py>>, Option<
         })?;
         (subject.about().clone(), limit)
     };
-    let events = about.events.map(|events| PyBytes::new(py, &events.0));
+    let events = about.events.as_ref().map(|events| work(py, |_| events.snapshot())).transpose()?;
+    let events = events.map(|snapshot| PyBytes::new(py, snapshot));
     Ok(((PyBytes::new(py, &bytes), about.name, about.scaling, limit), events))
 }
 
 fn opened(pickle: &Pickle<PyBackedBytes>, events: Option<&[u8]>) -> Result<(Saved, Size, About)> {
     let (bytes, name, scaling, limit) = pickle;
-    let (saved, events) = (store::read(&bytes[..])?, events.map(|it| Events(it.to_vec().into())));
+    let (saved, events) = (store::read(&bytes[..])?, events.map(|it| Events::from(it.to_vec())));
     let (name, scales, scaling) = (name.clone(), saved.scales().into(), scaling.clone());
     Ok((saved, Size::default().or_limit(*limit), About { name, scales, scaling, events }))
 }

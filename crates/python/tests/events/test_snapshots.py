@@ -38,12 +38,19 @@ def test_overlapping_parts_merge_exactly(examples, store, model):
     assert events(store)["position"] == list(range(12))
 
 
-def test_it_outlasts_its_store(examples, store, tmp_path):
-    concepta.stream(examples / "hikes.csv", store, **TIMED)
-    lattice, before = concepta.build(store), events(store)
-    concepta.History(store).prune(events=range(12))
-    lattice.save(kept := tmp_path / "kept.concepta")
-    assert events(kept) == before
+@pytest.mark.parametrize("ends", [(0, None), (40, 70), (50, 52)])
+def test_it_outlasts_its_store(store, tmp_path, ends):
+    with concepta.Stream(store) as shop:
+        shop.extend([{n % 3, n % 7} for n in range(60)])
+        shop.commit()
+        shop.extend([{n % 5} for n in range(40)])
+        history = shop.history
+        lattice, before = history.build(events=ends), history.events(events=ends)
+        shop.push({"late"})
+    history.prune(events=range(101))
+    for same in lattice, pickle.loads(pickle.dumps(lattice)), concepta.build(lattice):
+        same.save(kept := tmp_path / "kept.concepta")
+        assert events(kept) == before and concepta.build(kept) == lattice
 
 
 def test_a_later_criterion_is_kept(examples, store):
