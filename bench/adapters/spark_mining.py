@@ -8,7 +8,7 @@ import json
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,16 @@ def on_spark(summary: Any, product: str, min_support: int, tasks: int) -> dict[s
     planned = time.perf_counter()
     rows = sum(row[0] for row in frame.collect()) if counting else frame.count()
     return {"rows": rows, "planning": planned - start, "wall": time.perf_counter() - start}
+
+
+def cpu_seconds(running: Any) -> dict[str, Counter[int]]:
+    """What each of the executors' JVMs, and each of their Python processes, has used so far."""
+    jvms = running.executors()
+    pythons = [child for jvm in jvms for child in jvm.children(recursive=True)]
+    return {
+        kind: Counter({process.pid: sum(process.cpu_times()[:2]) for process in processes})
+        for kind, processes in (("jvm", jvms), ("python", pythons))
+    }
 
 
 def task_seconds(log: Path) -> dict[str, list[list[float]]]:
@@ -78,7 +88,10 @@ def main(directory: Path, path: Path, tasks: int, searches: list[str]) -> None:
             on_spark(summary, product, summary.object_count * 3 // 5, 4)
             expected, seconds = alone(path, summary, product, int(min_support))
             running.spark.sparkContext.setJobGroup(search, "")
+            before = cpu_seconds(running)
             measured = on_spark(summary, product, int(min_support), tasks)
+            for kind, after in cpu_seconds(running).items():
+                measured[kind] = (after - before[kind]).total()
             results[search] = {"expected": expected, "alone": seconds, **measured}
     stages = task_seconds(next(events.glob("app-*")))
     for search, result in results.items():

@@ -1,19 +1,16 @@
 """The Python package, beside the Rust library, pyfim and the Python libraries for FCA."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from bench import ROOT, catalogue, engine, registry, report
+from bench import ROOT, catalogue, engine, registry, report, wheel
 from bench.contender import Answer, Contender, last_json_line
 from bench.inputs import Input, Source
-from bench.process import Finished, set_up
+from bench.process import Finished
 from bench.race import Result
 from bench.suite import Suite
 
-OURS = ("maturin==1.17.3", "numpy==2.4.6", "pandas==3.1.2", "polars==2.2.0", "pyarrow==27.0.0")
 PEERS = ("concepts==0.9.2", "fcapy==0.1.4.5", "odis-python==2026.9.1", "pyfim==6.28")
 # Seconds for the whole process of a library that builds a lattice.
 PATIENCE = 15.0
@@ -40,17 +37,8 @@ class _Programs:
 
     def __init__(self, suite: Suite) -> None:
         self.suite, self.lines = suite, list[dict[str, Any]]()
-        self.ours = registry.python(suite.work / "python", OURS)
-        wheel = suite.wheel or self._wheel()
-        set_up([self.ours, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel])
+        self.ours = wheel.install(suite)
         self.peers = registry.python(suite.work / "python-peers", PEERS) if suite.peers else None
-
-    def _wheel(self) -> Path:
-        folder = self.suite.work / "wheels"
-        shutil.rmtree(folder, ignore_errors=True)
-        options = ("--release", "--interpreter", self.ours, "--out", folder)
-        set_up([self.ours.with_name("maturin"), "build", *options], {"CARGO_ENCODED_RUSTFLAGS": ""})
-        return next(folder.glob("*.whl"))
 
     def contender(self, name: str, given: Input, program: str, form: str) -> Contender:
         def parse(finished: Finished) -> Answer:

@@ -3,12 +3,10 @@
 import heapq
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from statistics import mean
 from typing import Any
 
-from bench import ROOT, report
-from bench.jobs import python
+from bench import ROOT, report, wheel
 from bench.process import set_up
 from bench.suite import Suite
 
@@ -23,11 +21,12 @@ SMALL = {"count": 1000, "concepts": 1500, "edges": 1500}
 NOTE = (
     'Each is run once, after a small search has warmed the executors. "One thread" is the ordinary '
     "count, or the making of all the same Arrow batches in one process. On Spark those batches "
-    'also go to the JVM, which counts their rows. "Tasks" sums the times from launch to finish in '
-    'the event log, and "Ratio" is that and the planning over one thread. The driver, the '
-    "executors and their Python workers all share this machine's cores. A projection is one "
-    "thread's time over the planning and the measured tasks, each given to the next free core: no "
-    "such cluster was run. Summarising is in neither time."
+    'also go to the JVM, which turns them into rows and counts those. "Tasks" sums the times from '
+    'launch to finish in the event log, and "Ratio" is that and the planning over one thread. '
+    '"CPU" is what the executors used meanwhile: in their Python workers, which search, and in '
+    "their JVMs. The driver, the executors and their workers all share this machine's cores. A "
+    "projection is one thread's time over the planning and the measured tasks, each given to the "
+    "next free core: no such cluster was run. Summarising is in neither time."
 )
 
 
@@ -49,6 +48,8 @@ def _row(name: str, line: dict[str, Any]) -> dict[str, str]:
         "Planning": report.figure(planning),
         "Tasks": report.figure(summed),
         "Ratio": str(report.ratio(planning + summed, alone)),
+        "CPU, Python": report.figure(line["python"]),
+        "CPU, JVM": report.figure(line["jvm"]),
         "Largest / mean": str(report.ratio(max(mining), mean(mining))),
         "Wall": report.figure(line["wall"]),
     }
@@ -65,7 +66,7 @@ def run(suite: Suite) -> Iterator[str]:
     if not path.exists():
         suite.notes.append(f"spark: skipped, no {CHESS} under --data")
         return
-    interpreter = python._Programs(replace(suite, peers=[])).ours
+    interpreter = wheel.install(suite)
     set_up([interpreter, "-m", "pip", "install", *PACKAGES])
     supports = SMALL if is_small else SUPPORTS
     searches = [f"{product}:{support}" for product, support in supports.items()]
