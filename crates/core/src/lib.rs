@@ -47,6 +47,6 @@ pub use lattice::{
     Concept, Diagram, EaLattice, EaNode, Excerpt, HeldConcept, Lattice, Surroundings,
 };
 pub use miner::{Algorithm, DEFAULT_LIMIT, Miner};
-pub use share::{Batch, ContentId, Product, Share};
+pub use share::{Batch, ContentId, Product, Share, ShareHost};
 pub use size::{MinSupport, Size};
 pub use summary::Summary;

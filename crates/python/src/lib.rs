@@ -18,6 +18,7 @@ mod input;
 mod knowledge;
 mod lattice;
 mod mining;
+mod mining_runner;
 mod mining_tables;
 mod options;
 mod pickle;

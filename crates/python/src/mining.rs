@@ -1,28 +1,23 @@
 //! A search in shares: planned on Spark's driver, and run on its executors.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
-use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::bail;
 use arrow_array::RecordBatch;
 use concepta::cli::failure::Usage;
 use concepta::cli::options::Size;
-use concepta::{Context, Error, Product, Share};
+use concepta::{Context, Product, Share};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 use pyo3_arrow::PyRecordBatch;
 
-use crate::errors::{exception, quick};
-use crate::mining_tables::{Table, count_table};
+use crate::errors::quick;
+use crate::mining_runner::{Order, Runners};
 use crate::options::parse;
 use crate::summary::Summary;
-use crate::work::work;
-
-const PATIENCE: Duration = Duration::from_millis(50);
+use crate::work::{PATIENCE, work};
 
 /// `min_support=` and `top=`, which can be checked before any data is read.
 #[pyclass(frozen, module = "concepta._native")]
@@ -47,6 +42,7 @@ impl Criterion {
 struct Search {
     summary: Py<Summary>,
     context: Arc<Context>,
+    runners: Runners,
 }
 
 #[pymethods]
@@ -57,7 +53,7 @@ impl Search {
     #[new]
     fn new(py: Python, summary: Py<Summary>) -> PyResult<Self> {
         let context = work(py, |_| Ok(summary.get().inner.to_context().into()))?;
-        Ok(Self { summary, context })
+        Ok(Self { summary, context, runners: Runners::default() })
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Py<Summary>,)) {
@@ -86,40 +82,13 @@ impl Search {
 
     /// Starts on a share, and gives its table as record batches.
     fn run(&self, share: &[u8]) -> PyResult<ShareBatches> {
-        let (share, context) = (quick(|| Ok(Share::from_bytes(share)?))?, self.context.clone());
+        let share = quick(|| Ok(Share::from_bytes(share)?))?;
         // With no room in the channel, the search is never more than one batch ahead.
         let (sender, receiver) = mpsc::sync_channel(0);
         let dropped = Arc::<AtomicBool>::default();
-        let batches = ShareBatches { receiver: receiver.into(), dropped: dropped.clone() };
-        let search = move || {
-            let send = |batch| _ = sender.send(Ok(batch));
-            let outcome = quick(|| run(&share, &context, &dropped, send));
-            _ = outcome.map_err(|error| sender.send(Err(error)));
-        };
-        let started = thread::Builder::new().spawn(search);
-        started.map_err(|cause| exception(Error::Threads(cause.to_string())))?;
-        Ok(batches)
+        self.runners.start(&self.context, Order { share, sender, dropped: dropped.clone() })?;
+        Ok(ShareBatches { receiver: receiver.into(), dropped })
     }
-}
-
-fn run(
-    share: &Share,
-    context: &Context,
-    dropped: &AtomicBool,
-    mut send: impl FnMut(RecordBatch),
-) -> Result<()> {
-    let mut table = Table::new(context);
-    let found = share.run(context, |batch| {
-        table.add(batch, &mut send);
-        if dropped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    match found {
-        // Nobody waits for an exception, and Python may be shutting down.
-        Err(Error::Cancelled) => {}
-        found if share.product() == Product::Count => send(count_table(found?)),
-        found => found.map(|_| table.flush(&mut send))?,
-    }
-    Ok(())
 }
 
 /// The record batches of a running share, which stops when this is dropped.

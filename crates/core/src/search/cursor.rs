@@ -5,6 +5,7 @@
 
 use super::walk::{Node, SLICE, Walk};
 use super::{Gather, Root};
+use crate::context::Columns;
 use crate::job::Job;
 
 /// One walk of a search, and where its concepts go.
@@ -16,7 +17,7 @@ pub(crate) struct Track<'a, S> {
 
 impl<'a, S: Gather> Track<'a, S> {
     pub fn new(root: Root<'a>, sink: S) -> Self {
-        Self { walk: Walk::whole(&root, sink.min_support()), root, sink }
+        Self { walk: Walk::default(), root, sink }
     }
 }
 
@@ -48,6 +49,8 @@ pub(crate) struct Cursor<'a, S> {
     levels: Vec<Level>,
     /// The column that leads to each level after the first.
     path: Vec<u32>,
+    /// The root's rows by attribute, once they have been needed.
+    pub(super) columns: Option<Columns>,
 }
 
 impl Walk {
@@ -60,10 +63,21 @@ impl Walk {
 }
 
 impl<'a, S: Gather> Cursor<'a, S> {
-    pub fn new(job: &'a Job<'a>, mut tracks: Vec<Track<'a, S>>) -> Self {
-        let children = std::mem::take(&mut tracks[0].walk.last().children);
-        let levels = vec![Level { lens: (1, 0), children, rows: tracks[0].root.len() }];
-        Self { job, tracks, levels, path: Vec::new() }
+    pub fn new(job: &'a Job<'a>, tracks: Vec<Track<'a, S>>) -> Self {
+        let mut cursor = Self { job, tracks, levels: Vec::new(), path: Vec::new(), columns: None };
+        cursor.restart();
+        cursor
+    }
+
+    /// Empties the path. A walk visits the top only once, so that takes new walks.
+    fn restart(&mut self) {
+        for Track { root, walk, sink } in &mut self.tracks {
+            *walk = Walk::whole(root, sink.min_support());
+        }
+        let Track { root, walk, .. } = &mut self.tracks[0];
+        let children = std::mem::take(&mut walk.last().children);
+        self.levels = vec![Level { lens: (1, 0), children, rows: root.len() }];
+        self.path.clear();
     }
 
     pub(super) fn path(&self) -> &[u32] {
@@ -79,11 +93,10 @@ impl<'a, S: Gather> Cursor<'a, S> {
         &self.level().children
     }
 
-    /// Shortens the path to this many columns. The top can be visited only once, so a path that
-    /// has been emptied leads nowhere.
+    /// Shortens the path to this many columns.
     pub(super) fn rise(&mut self, len: usize) {
-        if len == 0 && !self.path.is_empty() {
-            self.levels[0].children.clear();
+        if len == 0 {
+            return self.restart();
         }
         self.path.truncate(len);
         self.levels.truncate(len + 1);

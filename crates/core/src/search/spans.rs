@@ -26,7 +26,7 @@ pub(crate) struct Span {
 type Take<'t, 'a, S> = &'t mut dyn FnMut(&[Track<'a, S>]) -> ControlFlow<()>;
 
 impl<'a, S: Gather> Cursor<'a, S> {
-    /// Walks a span, which must come after any that this cursor has walked.
+    /// Walks a span. The tables on the way to it are kept from the last one, as far as they agree.
     pub fn walk(&mut self, Span { from, to }: &Span, take: Take<'_, 'a, S>) -> Result<()> {
         let (&first, above) = from.split_last().ok_or(STRAY)?;
         self.rise(self.path().iter().zip(above).take_while(|(a, b)| a == b).count());
@@ -68,13 +68,13 @@ impl<'a, S: Gather> Cursor<'a, S> {
         let Track { root, sink, .. } = &self.tracks[0];
         let min_support = sink.min_support();
         let end = if root.has_atoms(min_support) { root.len() + 1 } else { 0 };
-        let (mut columns, mut intent) = (None, Vec::new());
+        let mut intent = Vec::new();
         for rows in (first..end).step_by(step).collect::<Vec<_>>().chunks(ROWS_PER_SLICE) {
             let mut found = 0;
             for &row in rows {
                 // Another process may have met the row, so the marks of this one prove nothing.
-                let root = &self.tracks[0].root;
-                if root.may_be_left(row, min_support) && is_contained(root, row, &mut columns) {
+                let (root, columns) = (&self.tracks[0].root, &mut self.columns);
+                if root.may_be_left(row, min_support) && is_contained(root, row, columns) {
                     continue;
                 }
                 let mut left = false;

@@ -1,9 +1,9 @@
 //! What a share has found since it last reported.
 
 use super::ContentId;
-use crate::AttributeId;
 use crate::dual::Dual;
 use crate::search::{Intents, Links, Tags};
+use crate::{AttributeId, bits};
 
 /// What a fraction of a millisecond of a [`Share`](crate::Share) has found. It is often empty.
 #[derive(Debug, Default)]
@@ -38,13 +38,20 @@ impl Batch {
     ) {
         self.concepts.clear();
         self.attributes.clear();
-        let mut words = Vec::new();
+        let mut words = vec![0; ids.len().div_ceil(64)];
         for (intent, mut support) in found.iter() {
             let start = self.attributes.len();
             let intent = intent.iter().map(|&tag| tags.attribute(tag));
             if let Some(dual) = dual {
                 support = dual.concept(intent, &mut words);
-                self.attributes.extend(crate::bits::ones(&words).map(AttributeId::new));
+                self.attributes.extend(bits::ones(&words).map(AttributeId::new));
+            } else if words.len() <= intent.len() {
+                // A pass over so few words is quicker than a sort.
+                intent.for_each(|attribute| bits::insert(&mut words, attribute.index()));
+                for (place, word) in words.iter_mut().enumerate() {
+                    let own = bits::ones_of(std::mem::take(word));
+                    self.attributes.extend(own.map(|bit| AttributeId::new(64 * place + bit)));
+                }
             } else {
                 self.attributes.extend(intent);
                 self.attributes[start..].sort_unstable();
@@ -61,5 +68,18 @@ impl Batch {
             (high.iter().zip(low.iter()))
                 .map(|(high, low)| (ContentId([high.0, low.0]), ContentId([high.1, low.1]))),
         );
+    }
+
+    /// Becomes the edges whose intents were found as bits, each of which has one of these ids.
+    pub(super) fn set_edges_by_bits(&mut self, found: &Links, ids: &[ContentId; 64]) {
+        let with = |id, word| bits::ones_of(word).fold(id, |id: ContentId, bit| id.plus(ids[bit]));
+        let (mut known, mut id) = (0, ContentId::default());
+        self.edges.clear();
+        self.edges.extend(found.iter().map(|(lower, upper)| {
+            if upper != known {
+                (known, id) = (upper, with(ContentId::default(), upper));
+            }
+            (with(id, lower & !upper), id)
+        }));
     }
 }

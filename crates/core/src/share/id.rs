@@ -30,9 +30,12 @@ impl ContentId {
     /// The id of the union of intents that have no attribute in common.
     #[inline]
     pub(super) fn sum(parts: impl Iterator<Item = Self>) -> Self {
-        parts.fold(Self::default(), |Self([high, low]), Self(part)| {
-            Self([high.wrapping_add(part[0]), low.wrapping_add(part[1])])
-        })
+        parts.fold(Self::default(), Self::plus)
+    }
+
+    #[inline]
+    pub(super) fn plus(self, Self([high, low]): Self) -> Self {
+        Self([self.0[0].wrapping_add(high), self.0[1].wrapping_add(low)])
     }
 
     /// The id's bytes, most significant first.

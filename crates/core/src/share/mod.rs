@@ -3,15 +3,15 @@
 mod batch;
 mod bytes;
 mod id;
-
-use std::ops::ControlFlow;
+mod run;
 
 use xxhash_rust::xxh3::Xxh3;
 
 pub use self::batch::Batch;
 pub use self::id::ContentId;
+pub use self::run::ShareHost;
 use crate::dual::Dual;
-use crate::job::{Job, Resources};
+use crate::job::Job;
 use crate::search::{Count, Cursor, Gather, Intents, Links, Root, Span, Tags, Track, plan};
 use crate::{Context, Error, Miner, Result};
 
@@ -93,90 +93,15 @@ impl Share {
         self.product
     }
 
-    /// Does this share's work on this thread, and returns its number of concepts. It calls `take`
-    /// many times a second, and its memory is independent of what it finds.
-    ///
-    /// # Errors
-    /// If `take` breaks, or the share was made for another context or by another version. A context
-    /// is the same if its attributes and its distinct rows are, in the same order.
-    pub fn run(
-        &self,
-        context: &Context,
-        mut take: impl FnMut(&Batch) -> ControlFlow<()>,
-    ) -> Result<u64> {
-        self.run_with(Miner::new().resources, context, &mut take)
-    }
-
-    pub(crate) fn run_with(
-        &self,
-        resources: Resources,
-        context: &Context,
-        take: &mut dyn FnMut(&Batch) -> ControlFlow<()>,
-    ) -> Result<u64> {
-        if self.fingerprint != fingerprint(context) {
-            return Err(Error::Unshareable(
-                "the share was made for another context, or by another version of concepta",
-            ));
-        }
-        let (job, min_support, mut batch) =
-            (Job::new(resources), self.min_support, Batch::default());
-        let dual = self.product.dual(context, min_support);
-        let searched = dual.as_ref().map_or(context, |dual| &dual.context);
-        let tags = Tags::new(searched.attribute_count(), 0);
-        let root = || Root::new(searched, tags);
-        match self.product {
-            Product::Count => {
-                self.walk(alone(&job, root(), Count { min_support }), |_| take(&batch))
-            }
-            Product::Concepts => {
-                let ids = attribute_ids(context)?;
-                self.walk(alone(&job, root(), Intents::new(min_support)), |tracks| {
-                    batch.set_concepts(&tracks[0].sink, tags, dual.as_ref(), &ids);
-                    take(&batch)
-                })
-            }
-            Product::Edges => {
-                // A walk adds up keys of 64 bits, so there is one for each half of the ids.
-                let ids = attribute_ids(context)?;
-                let halves = [0, 1].map(|half| {
-                    let tags = ids.iter().map(|id| id.0[half]).collect();
-                    Track::new(Root::tagged(context, tags), Links::new(min_support))
-                });
-                self.walk(Cursor::new(&job, halves.into()), |tracks| {
-                    batch.set_edges(&tracks[0].sink, &tracks[1].sink);
-                    take(&batch)
-                })
-            }
-        }?;
-        job.outcome()
-    }
-
-    fn walk<'a, S: Gather>(
-        &self,
-        mut cursor: Cursor<'a, S>,
-        mut take: impl FnMut(&[Track<'a, S>]) -> ControlFlow<()>,
-    ) -> Result<()> {
-        self.spans.iter().try_for_each(|span| cursor.walk(span, &mut take))?;
-        cursor.leftovers(self.index as usize, self.shares as usize, &mut take)
+    /// Whether both are parts of one search, however it was cut.
+    pub fn is_sibling(&self, other: &Self) -> bool {
+        let search = |share: &Self| (share.product, share.min_support, share.fingerprint);
+        search(self) == search(other)
     }
 }
 
 fn alone<'a, S: Gather>(job: &'a Job, root: Root<'a>, sink: S) -> Cursor<'a, S> {
     Cursor::new(job, vec![Track::new(root, sink)])
-}
-
-/// Each attribute's id. Either half must tell them apart, to serve as a walk's tags.
-fn attribute_ids(context: &Context) -> Result<Vec<ContentId>> {
-    let id = |attribute| ContentId::of([context.attribute_name(attribute)]);
-    let ids: Vec<_> = context.attributes().map(id).collect();
-    let distinct = [0, 1].into_iter().all(|half| {
-        let mut tags: Vec<_> = ids.iter().map(|id| id.0[half]).collect();
-        tags.sort_unstable();
-        tags.is_sorted_by(|a, b| a < b)
-    });
-    distinct
-        .then_some(ids)
-        .ok_or(Error::Unshareable("two attributes' names hash alike: rename one"))
 }
 
 /// A hash of all that decides the steps of a search and what they give.

@@ -7,6 +7,7 @@ mod merging;
 mod navigating;
 mod oracle;
 mod reducing;
+mod serving;
 mod sharing;
 mod tables;
 mod walking;

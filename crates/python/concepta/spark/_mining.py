@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from pyspark import Broadcast
     from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql.types import StructType
     from typing_extensions import Unpack
 
 # With several tasks for each core, a slow one or a retry holds up little.
@@ -84,12 +85,16 @@ class DistributedLattice:
 
         An id is 16 bytes that follow from those names alone.
         """
-        return self._mined("concepts", "id binary, support long, intent array<string>")
+        from pyspark.sql.types import ArrayType, StringType, StructType
+
+        # The JVM makes rows sooner if it need not look for nulls.
+        schema = StructType().add("id", "binary", False).add("support", "long", False)
+        return self._mined("concepts", schema.add("intent", ArrayType(StringType(), False), False))
 
     @cached_property
     def edges(self) -> DataFrame:
         """A row for each cover pair: the ids `lower` and `upper`. `lower` has the larger intent."""
-        return self._mined("edges", "lower binary, upper binary")
+        return self._mined("edges", "lower binary not null, upper binary not null")
 
     def count(self) -> int:
         """The number of concepts. It makes no rows, so it is far quicker than counting those."""
@@ -106,7 +111,7 @@ class DistributedLattice:
     def _broadcast(self) -> Broadcast[_native.Search]:
         return self._spark.sparkContext.broadcast(self._search)
 
-    def _mined(self, product: str, schema: str) -> DataFrame:
+    def _mined(self, product: str, schema: StructType | str) -> DataFrame:
         shares = self._search.plan(product, self.min_support, self.tasks)
         mine = partial(_mine, self._broadcast, self._spark.sparkContext.broadcast(shares))
         return self._spark.range(self.tasks, numPartitions=self.tasks).mapInArrow(mine, schema)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 from pathlib import Path
 
 import concepta
@@ -102,6 +103,13 @@ def test_a_cluster_finds_the_same_lattice(lattice, source, tmp_path):
     assert mined(lattice) == (supports, edges)
     assert lattice.count() == len(supports)
     assert lattice.concepts.rdd.getNumPartitions() == 4
+    assert lattice.concepts.dtypes == [
+        ("id", "binary"),
+        ("support", "bigint"),
+        ("intent", "array<string>"),
+    ]
+    assert lattice.edges.dtypes == [("lower", "binary"), ("upper", "binary")]
+    assert not any(field.nullable for field in [*lattice.concepts.schema, *lattice.edges.schema])
 
 
 def test_a_concept_has_one_id_in_other_data_and_other_tasks(spark, lattice):
@@ -152,6 +160,38 @@ def test_a_share_comes_in_bounded_batches_and_stops_when_dropped(spark):
     assert started
     del counting
     wait_until(lambda: started.isdisjoint(it.id for it in process.threads()), "the count to stop")
+
+
+def test_names_of_any_length_come_whole(spark):
+    names = sorted(["é" * 15, "é" * 16, "é" * 16 + "x", "x", "ü" * 500], key=str.encode)
+    rows = [([name for name in names if name != lacking],) for lacking in names]
+    frame = spark.createDataFrame(rows, "basket array<string>").coalesce(1)
+    concepts = concepta.spark.build(frame, items="basket", tasks=1).concepts.collect()
+    subsets = [list(subset) for size in range(6) for subset in combinations(names, size)]
+    assert sorted(row.intent for row in concepts) == sorted(subsets)
+
+
+def test_shares_in_turn_use_one_thread_which_ends_with_its_search(lattice):
+    def rows(search, share):
+        return [row for batch in search.run(share) for row in batch.to_pylist()]
+
+    def threads():
+        return {thread.id for thread in psutil.Process().threads()}
+
+    search = _native.Search(lattice.summary)
+    concepts, edges = (search.plan(product, 2, 3) for product in ("concepts", "edges"))
+    turns = [concepts[2], concepts[0], concepts[0], edges[1], edges[0], concepts[1]]
+    alone = [rows(_native.Search(lattice.summary), share) for share in turns]
+    assert all(alone)
+    before = threads()
+    assert rows(search, turns[0]) == alone[0]
+    started = threads() - before
+    assert rows(search, turns[1]) == alone[1]
+    assert started and threads() - before == started
+    unread = search.run(turns[0])
+    assert [rows(search, share) for share in turns] == alone
+    del unread, search
+    wait_until(lambda: threads() <= before, "the threads to end", seconds=5)
 
 
 def test_a_killed_executor_changes_nothing(cluster, lattice, source, tmp_path):
