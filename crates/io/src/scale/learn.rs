@@ -145,7 +145,9 @@ impl Learner<'_> {
         let is_given = |column| {
             matches!(self.options.scale(column), Some(Scale::Names | Scale::Object | Scale::Entity))
         };
-        let first = table.columns().find(|name| name.is_empty()).or(table.columns().next())?;
+        // A frame that was read from lines that end in a delimiter has a last column of nothing.
+        let is_index = |name: &&str| name.is_empty() && self.profiles[*name].filled > 0;
+        let first = table.columns().find(is_index).or(table.columns().next())?;
         if self.options.scales.get(first).is_some() || table.columns().any(is_given) {
             return None;
         }
@@ -161,7 +163,9 @@ impl Learner<'_> {
             && self.options.expects_degrees();
         // In a table of two rows, `true` and `false` are distinct too.
         let is_truths = profile.truth.is_some() && !profile.has_non_mark;
-        let is_distinct = profile.rows > 0 && !is_truths && is_most(profile.distinct, profile.rows);
+        // A frame keeps the blank rows of its file.
+        let rows = table.columns().map(|column| self.profiles[column].filled).max()?;
+        let is_distinct = rows > 0 && !is_truths && is_most(profile.distinct, rows);
         (first.is_empty() || is_distinct && (is_text || is_before_crosses || is_before_degrees))
             .then_some(first)
     }
