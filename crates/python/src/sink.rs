@@ -70,11 +70,9 @@ impl BatchStore {
         let Self { path, keywords: Keywords { tables, after_query, .. }, plan } = self;
         let name = printable(&path.to_string_lossy()).into_owned();
         work(py, |_| {
-            let columns = arrow_columns(schema.as_ref());
-            checked_census(&columns, tables, &plan.tables)?;
+            checked_census(&arrow_columns(schema.as_ref()), tables, &plan.tables)?;
             tables.save(&plan.tables.scales)?;
-            let columns: Vec<_> =
-                columns.into_iter().map(|(name, kind)| (name, holds(&kind))).collect();
+            let columns = contents(&schema);
             let id = BatchId { query, number };
             let begun = ingest::Batch::begin(path, id, after_query.as_deref(), &columns, plan);
             Ok(begun.map_err(|error| explain(error, &name))?.map(|batch| Batch {
@@ -85,12 +83,18 @@ impl BatchStore {
         })
     }
 
-    /// Fails unless the store's last batch had so many rows.
-    fn check_replay(&self, py: Python, rows: u64) -> PyResult<()> {
-        let name = self.path.to_string_lossy();
-        let explain = |error| explain(error, &printable(&name));
-        work(py, |_| ingest::Batch::check_replay(&self.path, rows).map_err(explain))
+    /// Starts to compare a batch with the store's last.
+    fn replay(&self, py: Python, schema: PySchema) -> PyResult<Replay> {
+        let store = printable(&self.path.to_string_lossy()).into_owned();
+        work(py, |_| {
+            let begun = ingest::Replay::begin(&self.path, &contents(&schema), &self.plan);
+            Ok(Replay { inner: begun.map_err(|error| explain(error, &store))?, store })
+        })
     }
+}
+
+fn contents(schema: &PySchema) -> Vec<(String, Holds)> {
+    arrow_columns(schema.as_ref()).into_iter().map(|(name, kind)| (name, holds(&kind))).collect()
 }
 
 fn holds(kind: &DataType) -> Holds {
@@ -179,6 +183,30 @@ impl Batch {
     }
 }
 
+/// A batch that the store should have already.
+#[pyclass(module = "concepta._native")]
+struct Replay {
+    inner: ingest::Replay,
+    store: String,
+}
+
+#[pymethods]
+impl Replay {
+    #[getter]
+    fn recipe(&self) -> Vec<u8> {
+        self.inner.recipe().to_bytes()
+    }
+
+    fn append(&mut self, parcel: &[u8]) -> PyResult<()> {
+        quick(|| self.inner.append(parcel).map_err(|error| explain(error, &self.store)))
+    }
+
+    /// Fails unless the parcels had the stored events.
+    fn confirm(&self) -> PyResult<()> {
+        quick(|| self.inner.confirm().map_err(|error| explain(error, &self.store)))
+    }
+}
+
 /// Turns one partition's record batches into parcels.
 #[pyclass(module = "concepta._native")]
 struct Packer(ingest::Packer);
@@ -212,5 +240,6 @@ impl Packer {
 pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<BatchStore>()?;
     module.add_class::<Batch>()?;
+    module.add_class::<Replay>()?;
     module.add_class::<Packer>()
 }

@@ -63,12 +63,13 @@ def sink(store: FilePath, **options: Unpack[SinkOptions]) -> Callable[[DataFrame
             raise UsageError("a sink is to be called by foreachBatch, and on its thread")
         batch = target.begin(query, batch_id, schema_of(frame))
         if batch is None:
-            # Counting also lets a query with state commit it, which needs its rows to be read.
-            target.check_replay(frame.count())
+            replay = target.replay(schema_of(frame))
+            # This also lets a query with state commit it, which needs its rows to be read.
+            _append(frame, batch_id, replay)
+            replay.confirm()
             return
         with closing(batch):
-            pack = partial(_pack, batch.recipe, batch_id)
-            _append(numbered(frame).mapInArrow(pack, "parcel binary"), batch)
+            _append(frame, batch_id, batch)
             _, bad = batch.commit()
         if bad:
             warn(f"{path}: bad events in batch {batch_id}: {bad:,}; the store keeps them")
@@ -87,10 +88,11 @@ def _pack(recipe: bytes, batch_id: int, batches: Batches) -> Iterator[pa.RecordB
         yield pa.record_batch([binary([last])], ["parcel"])
 
 
-def _append(parcels: DataFrame, batch: _native.Batch) -> None:
-    """Brings the parcels to the driver a partition at a time, in order."""
+def _append(frame: DataFrame, batch_id: int, batch: _native.Batch | _native.Replay) -> None:
+    """Packs the rows, and brings the parcels to the driver a partition at a time, in order."""
     from pyspark import StorageLevel
 
+    parcels = numbered(frame).mapInArrow(partial(_pack, batch.recipe, batch_id), "parcel binary")
     # Fetching alone would also compute the partitions one at a time.
     parcels.persist(StorageLevel.DISK_ONLY)
     try:

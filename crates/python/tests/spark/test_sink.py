@@ -150,6 +150,8 @@ def test_a_failed_batch_leaves_nothing_and_later_ones_may_bring_columns(
 
     with pytest.raises(concepta.StoreError, match="batch 2 with 1 rows, but the query now gives 3"):
         write(frame, 2)
+    with pytest.raises(concepta.StoreError, match="now gives other rows"):
+        write(spark.sql("SELECT 'ann' AS who, false AS vip"), 2)
     with pytest.raises(concepta.StoreError, match="needs batch 3 next"):
         write(frame, 4)
     with pytest.raises(concepta.UsageError, match="the pairs model, not the rows model"):

@@ -4,7 +4,7 @@
 //! and the bad events that lay among its own. Only the store knows the true positions and ids.
 
 use concepta_core::{AttributeId, Context, Graded, sort_partial};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::block::{Block, Builder};
 use super::codec::{Decoder, Encoder};
@@ -16,15 +16,58 @@ use crate::Event;
 /// A parcel is full when its bad events take about this much.
 const BAD_BYTES: usize = 4 << 20;
 
+/// What tells some good and bad events from others, in any order and however they are wrapped.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub rows: u64,
+    /// The sum of the events' hashes. Stores keep it, so the hashes must not change.
+    pub digest: u64,
+}
+
+impl Tally {
+    /// That of a parcel, which is checked but not opened.
+    pub fn of(parcel: &[u8]) -> Result<Self> {
+        Self::read(parcel).map(|(tally, _)| tally)
+    }
+
+    fn read(parcel: &[u8]) -> Result<(Self, Decoder<'_>)> {
+        let sound =
+            parcel.split_last_chunk().filter(|(body, sum)| xxh3_64(body).to_le_bytes() == **sum);
+        let mut input = Decoder(sound.ok_or(HistoryError::BadParcel)?.0);
+        Ok((Self { rows: input.number()?, digest: input.number()? }, input))
+    }
+
+    pub fn add(&mut self, Self { rows, digest }: Self) {
+        (self.rows, self.digest) = (self.rows + rows, self.digest.wrapping_add(digest));
+    }
+
+    /// Adds a block's events, given the hash of each attribute's name.
+    fn add_block(&mut self, block: &Block, names: &[u64]) {
+        let row =
+            |ids: &[AttributeId]| ids.iter().map(|id| names[id.index()]).fold(0, u64::wrapping_add);
+        let rows: Vec<_> = block.rows.iter().map(row).collect();
+        for index in 0..block.len() {
+            let Event { time, key, partial, .. } = block.event(index);
+            let degrees = partial.iter().map(|(id, degree)| {
+                xxh3_64_with_seed(&degree.get().to_le_bytes(), names[id.index()])
+            });
+            let row = degrees.fold(rows[block.row_of[index] as usize], u64::wrapping_add);
+            let words = [row, time.unwrap_or_default() as u64, xxh3_64(key.as_bytes())];
+            self.add(Self { rows: 1, digest: xxh3_64(words.map(u64::to_le_bytes).as_flattened()) });
+        }
+    }
+}
+
 /// A parcel that takes events.
 pub(crate) struct Wrapper {
     open: Builder,
     bad: Encoder,
+    tally: Tally,
 }
 
 impl Wrapper {
     pub fn new(has_keys: bool) -> Self {
-        Self { open: Builder::new(0, has_keys), bad: Encoder::default() }
+        Self { open: Builder::new(0, has_keys), bad: Encoder::default(), tally: Tally::default() }
     }
 
     /// The position that the next event has to have.
@@ -39,6 +82,7 @@ impl Wrapper {
 
     pub fn reject(&mut self, bad: &BadEvent) {
         self.bad.bytes(bad.encode());
+        self.tally.add(Tally { rows: 1, digest: xxh3_64(&bad.text) });
     }
 
     #[inline]
@@ -47,17 +91,22 @@ impl Wrapper {
     }
 
     /// The parcel, unless it would be empty.
-    pub fn close(self, vocabulary: &Context) -> Option<Vec<u8>> {
+    pub fn close(mut self, vocabulary: &Context) -> Option<Vec<u8>> {
         if self.open.block.len() == 0 && self.bad.0.is_empty() {
             return None;
         }
         let mut is_used = vec![false; vocabulary.attribute_count()];
         self.open.block.rows.items().iter().for_each(|id| is_used[id.index()] = true);
         let (mut names, mut out) = (Encoder::default(), Encoder::default());
+        let mut hashes = vec![0; is_used.len()];
         for id in vocabulary.attributes().filter(|id| is_used[id.index()]) {
             names.count(id.index());
             names.bytes(vocabulary.attribute_name(id));
+            hashes[id.index()] = xxh3_64(vocabulary.attribute_name(id).as_bytes());
         }
+        self.tally.add_block(&self.open.block, &hashes);
+        out.number(self.tally.rows);
+        out.number(self.tally.digest);
         for part in [names.0, self.bad.0] {
             out.count(part.len());
             out.compressed(&part);
@@ -76,14 +125,13 @@ pub(crate) struct Parcel {
     /// The block's rows in the store's ids.
     rows: Rows,
     pub bad: Vec<BadEvent>,
+    pub tally: Tally,
 }
 
 impl Parcel {
     /// Checks a parcel, and adds its attributes to a store's vocabulary.
     pub fn open(bytes: &[u8], settings: &Settings, vocabulary: &mut Context) -> Result<Self> {
-        let sound =
-            bytes.split_last_chunk().filter(|(body, sum)| xxh3_64(body).to_le_bytes() == **sum);
-        let input = &mut Decoder(sound.ok_or(HistoryError::BadParcel)?.0);
+        let (tally, mut input) = Tally::read(bytes)?;
         let mut part = || input.count(usize::MAX).and_then(|length| input.compressed(length));
         let (names, rejected) = (part()?, part()?);
         let (mut names, mut ids) = (Decoder(&names), Vec::new());
@@ -108,7 +156,7 @@ impl Parcel {
             row.sort_unstable();
             rows.push(&row);
         }
-        Ok(Self { block, ids, rows, bad })
+        Ok(Self { block, ids, rows, bad, tally })
     }
 
     /// The number of its good events.

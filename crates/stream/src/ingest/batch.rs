@@ -15,7 +15,7 @@ use super::Plan;
 use super::error::{IngestError, Result};
 use super::gate::Gate;
 use super::plan::Given;
-use crate::history::parcel::Parcel;
+use crate::history::parcel::{Parcel, Tally};
 use crate::{History, Recorder, Settings};
 
 /// Which batch one is.
@@ -71,8 +71,9 @@ pub enum BatchError {
     },
     /// A batch that the store has was sent again, but not as it was.
     #[error(
-        "it has batch {number} with {stored} rows, but the query now gives {given} for it: its \
-         checkpoint is an old copy, or its rows differ from run to run"
+        "it has batch {number} with {stored} rows, but the query now gives {} for it: its \
+         checkpoint is an old copy, or its rows differ from run to run",
+        if stored == given { "other rows".into() } else { given.to_string() }
     )]
     Changed {
         /// The batch's number.
@@ -97,12 +98,14 @@ pub enum BatchError {
 
 /// What each commit stores beside the events, as JSON.
 #[derive(Serialize, Deserialize)]
-struct State {
-    batch: BatchId,
+pub(super) struct State {
+    pub batch: BatchId,
     /// Its good and bad events.
-    rows: u64,
+    pub rows: u64,
+    /// Their [`Tally::digest`], if the store's writer made one.
+    pub digest: Option<u64>,
     /// The options that the store was made with.
-    options: Given,
+    pub options: Given,
     /// How many of the last events are held back and may yet confirm a jump.
     run: usize,
 }
@@ -115,6 +118,7 @@ pub struct Batch {
     recorder: Recorder,
     gate: Gate,
     state: State,
+    tally: Tally,
     recipe: Recipe,
     /// The numbers of good and bad events before it.
     before: [u64; 2],
@@ -122,7 +126,8 @@ pub struct Batch {
 
 impl Batch {
     /// Opens a store, or makes it, for a batch with these columns. `None` means that it has this
-    /// batch already. A store that the query `after` was the last to write passes to this one.
+    /// batch already, which a [`Replay`](super::Replay) confirms. A store that the query `after` was
+    /// the last to write passes to this one.
     ///
     /// Of the plan, the tables' options, the bucket, the snapshots and the jump limit count.
     ///
@@ -163,20 +168,10 @@ impl Batch {
             gate: Gate::after(&History::open(store)?, run, plan.jump_limit())?,
             before: [recorder.next_position(), recorder.bad_count()],
             recorder: recorder.snapshot_every(plan.snapshot_every)?,
-            state: State { batch: id, rows: 0, options, run },
+            state: State { batch: id, rows: 0, digest: None, options, run },
+            tally: Tally::default(),
             recipe,
         }))
-    }
-
-    /// Refuses a replay of a store's last batch that has another number of rows. A checkpoint that
-    /// has lost just that batch plans it afresh, with the events that have come since.
-    pub fn check_replay(store: impl AsRef<Path>, given: u64) -> Result<()> {
-        let state = serde_json::from_slice(History::open(store)?.source_state());
-        let State { batch, rows: stored, .. } = state.map_err(|_| BatchError::OtherProgram)?;
-        if stored != given {
-            return Err(BatchError::Changed { number: batch.number, stored, given }.into());
-        }
-        Ok(())
     }
 
     /// How a [`Packer`](super::Packer) is to scale its records.
@@ -186,9 +181,10 @@ impl Batch {
 
     /// Takes the next parcel. A failure ends the batch, so that no part of it can be committed.
     pub fn append(mut self, parcel: &[u8]) -> Result<Self> {
-        let Self { recorder, gate, .. } = &mut self;
+        let Self { recorder, gate, tally, .. } = &mut self;
         let settings = recorder.settings().clone();
         let parcel = Parcel::open(parcel, &settings, recorder.vocabulary_mut())?;
+        tally.add(parcel.tally);
         let (mut bad, mut partial) = (parcel.bad.iter().peekable(), Vec::new());
         for index in 0..=parcel.events() {
             while let Some(bad) = bad.next_if(|bad| bad.before <= index as u64) {
@@ -209,6 +205,7 @@ impl Batch {
         let good = self.recorder.next_position() - self.before[0];
         let bad = self.recorder.bad_count() - self.before[1];
         (self.state.rows, self.state.run) = (good + bad, self.gate.run_length());
+        self.state.digest = Some(self.tally.digest);
         self.recorder.commit(&serde_json::to_vec(&self.state).expect("it has no maps"))?;
         Ok([good, bad])
     }
@@ -233,7 +230,7 @@ fn is_new(id: &BatchId, last: Option<&BatchId>, after: Option<&str>) -> Result<b
 
 /// The scales of the options with one for each column, and the recipe for these columns. Types
 /// alone decide, since no batch tells what values the later ones will bring.
-fn complete(
+pub(super) fn complete(
     options: &Options,
     columns: &[(String, Holds)],
     is_first: bool,

@@ -8,7 +8,7 @@ use concepta_core::graded;
 use concepta_io::scale::Scale;
 use concepta_io::table::Record;
 use concepta_stream::ingest::{
-    Batch, BatchError, BatchId, Holds, Ingest, IngestError, Packer, Plan,
+    Batch, BatchError, BatchId, Holds, Ingest, IngestError, Packer, Plan, Replay,
 };
 use concepta_stream::source::FileSource;
 use concepta_stream::{History, HistoryError, Length, Ranges};
@@ -56,6 +56,21 @@ fn parcels(batch: &Batch, rows: &[Row]) -> Vec<Vec<u8>> {
 fn fill(batch: Batch, parts: &[Vec<Row>]) -> Batch {
     let parcels: Vec<_> = parts.iter().flat_map(|rows| parcels(&batch, rows)).collect();
     parcels.iter().fold(batch, |batch, parcel| batch.append(parcel).unwrap())
+}
+
+/// Whether these rows pass for the store's last batch.
+fn is_replay(store: &Path, rows: &[Row], plan: &Plan) -> bool {
+    let mut replay =
+        Replay::begin(store, &COLUMNS.map(|(name, it)| (name.into(), it)), plan).unwrap();
+    let mut packer = Packer::new(replay.recipe().clone(), "again").unwrap();
+    for row in rows {
+        let full = packer.add(&Record::from_iter(row));
+        replay.append(&full.or_else(|| packer.flush()).unwrap()).unwrap();
+    }
+    match replay.confirm() {
+        Err(IngestError::Batch(BatchError::Changed { .. })) => false,
+        outcome => outcome.map(|()| true).unwrap(),
+    }
 }
 
 /// All that a store holds but its id, its source, and where its bad events were.
@@ -124,11 +139,34 @@ proptest! {
             let [good, bad] = fill(begun().unwrap(), parts).commit().unwrap();
             prop_assert_eq!(good + bad, parts.concat().len() as u64);
             prop_assert!(begun().is_none());
-            prop_assert!(Batch::check_replay(&ours, good + bad).is_ok());
-            prop_assert!(Batch::check_replay(&ours, good + bad + 1).is_err());
+            let mut rows = parts.concat();
+            rows.reverse();
+            prop_assert!(is_replay(&ours, &rows, &plan));
+            rows.push(self::good());
+            prop_assert!(!is_replay(&ours, &rows, &plan));
         }
         from_file(&theirs, &batches.into_iter().flat_map(|it| it.0.concat()).collect::<Vec<_>>(), plan);
         prop_assert_eq!(contents(&ours), contents(&theirs));
+    }
+}
+
+#[test]
+fn a_replay_of_equal_size_must_have_the_same_events() {
+    let with = |column: usize, cell: &str| {
+        let mut row = good();
+        row[column] = cell.into();
+        row
+    };
+    let folder = tempdir().unwrap();
+    let (store, plan) =
+        (folder.path().join("store"), plan("who=object at=time temp=fuzzy:cold=0,mild=40"));
+    let batch = begin(&store, ("q", 0), None, &plan).unwrap().unwrap();
+    let bad = with(3, "warm");
+    assert_eq!(fill(batch, &[vec![good(), bad.clone()]]).commit().unwrap(), [1, 1]);
+    assert!(is_replay(&store, &[bad.clone(), with(3, "7.0")], &plan));
+    assert!(!is_replay(&store, &[good(), with(3, "hot")], &plan));
+    for (column, cell) in [(0, "bob"), (1, "2024-01-01 11:00"), (2, "sun"), (3, "8")] {
+        assert!(!is_replay(&store, &[with(column, cell), bad.clone()], &plan), "{cell}");
     }
 }
 
