@@ -126,12 +126,10 @@ def test_truths_without_nulls_are_the_same_rows_as_their_words():
     assert concepta.merge(truths, words).top.support == 5000
 
 
-def test_blank_rows_and_a_blank_last_column_leave_the_names():
+def test_a_blank_last_column_leaves_the_names():
     names, coats = ["owl", "cat", "eel"], ["down", "fur", "fur"]
     padded = pa.table({"name": names, "coat": coats, "": pa.nulls(3, pa.string())})
     assert view(padded) == view(padded.drop_columns([""]))
-    spaced = pa.table({"name": [*names, None], "coat": [*coats, None]})
-    assert view(spaced)[0] == ["coat=down", "coat=fur"]
 
 
 def test_pandas_and_polars_read_as_their_csv(tmp_path):

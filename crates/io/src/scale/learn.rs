@@ -163,9 +163,7 @@ impl Learner<'_> {
             && self.options.expects_degrees();
         // In a table of two rows, `true` and `false` are distinct too.
         let is_truths = profile.truth.is_some() && !profile.has_non_mark;
-        // A frame keeps the blank rows of its file.
-        let rows = table.columns().map(|column| self.profiles[column].filled).max()?;
-        let is_distinct = rows > 0 && !is_truths && is_most(profile.distinct, rows);
+        let is_distinct = profile.rows > 0 && !is_truths && is_most(profile.distinct, profile.rows);
         (first.is_empty() || is_distinct && (is_text || is_before_crosses || is_before_degrees))
             .then_some(first)
     }
