@@ -1,4 +1,4 @@
-/* launch REPORT COMMAND...: runs COMMAND and writes "seconds peak_bytes" to REPORT.
+/* launch REPORT COMMAND...: runs COMMAND and writes "seconds peak_bytes cpu_seconds" to REPORT.
  *
  * A process's peak RSS starts at that of the process it was forked from, so a direct
  * child of Python never reports less than Python holds. This parent holds about 1 MB. */
@@ -41,7 +41,9 @@ int main(int argc, char **argv) {
 
     FILE *report = fopen(argv[1], "w");
     if (!report) return fail(argv[1]);
-    fprintf(report, "%.9f %lld\n", seconds, usage.ru_maxrss * RSS_UNIT);
+    double cpu = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+                 (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+    fprintf(report, "%.9f %lld %.6f\n", seconds, usage.ru_maxrss * RSS_UNIT, cpu);
     if (fclose(report)) return fail(argv[1]);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

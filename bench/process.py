@@ -34,6 +34,7 @@ class Finished:
     stderr: str
     wall: float
     peak_bytes: int
+    cpu: float
 
 
 class Launcher:
@@ -69,5 +70,5 @@ class Launcher:
                     if child.returncode is None:
                         with contextlib.suppress(ProcessLookupError):
                             os.killpg(child.pid, signal.SIGKILL)
-            wall, peak = report.read().split() or ("0", "0")
-        return Finished(child.returncode, stdout, stderr, float(wall), int(peak))
+            wall, peak, cpu = report.read().split() or ("0", "0", "0")
+        return Finished(child.returncode, stdout, stderr, float(wall), int(peak), float(cpu))

@@ -14,6 +14,7 @@ from bench.jobs import (
     spark,
     speed,
     stream,
+    sweep,
     threads,
     transitions,
     writing,
@@ -41,5 +42,6 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "memory": memory.run,
     "python": python.run,
     "spark": spark.run,
+    "sweep": sweep.run,
 }
 DEFAULT = ("count", "lattice", "addatom")

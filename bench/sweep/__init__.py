@@ -1,0 +1,1 @@
+"""Every feature through every interface, on each shape at two sizes."""
