@@ -16,7 +16,7 @@ from bench.sweep.cells import Cell
 
 PEER_TASKS = ("count", "lattice", "aoc", "basis")
 # Seconds for a peer to start and read, beyond the command's own time.
-GRACE = 0.25
+GRACE = 0.5
 
 
 def _chosen(suite: Suite, names: Collection[str]) -> list[str]:
@@ -34,12 +34,12 @@ def _byte_seconds(suite: Suite) -> float:
 
 
 def _with_peer(suite: Suite, cell: Cell) -> Cell:
-    """A peer that takes longer than the whole command, and some grace, is stopped."""
+    """A peer that takes longer than the whole command or a second, and some grace, is stopped."""
     given = prepare(Source(cell.shape, "in.dat"), Path.cwd(), suite.work)
     assert given
     results = [Result(rival) for rival in suite.rivals(cell.feature, given)]
     for result in results:
-        result.run(suite.launcher, cell.cpu + GRACE)
+        result.run(suite.launcher, min(cell.cpu, 1) + GRACE)
         if result.answers and cell.count not in (None, result.answers[0].concepts):
             suite.faults.append(
                 f"{cell.shape}: {result.contender.name} disagrees on {cell.feature}"
@@ -66,7 +66,7 @@ def _measure(suite: Suite, blank: Cell, names: Sequence[str], python: Path) -> I
         cells.adapter(suite, python)
     ran = {f.name: cells.command(suite, blank, f) for f in chosen if f.command}
     for cell in ran.values():
-        is_raced = cell.feature in PEER_TASKS and cell.size > 1 and cell.compute > gaps.NOISE
+        is_raced = cell.feature in PEER_TASKS and cell.compute > 3 * gaps.NOISE
         yield _with_peer(suite, cell) if is_raced and suite.peers else cell
     # What stopped the command would only stop Python too.
     chosen = [f for f in chosen if f.python and not ran.get(f.name, blank).stopped]

@@ -18,8 +18,8 @@ from bench.suite import Suite
 from bench.sweep.features import Feature
 
 PATIENCE = 5
-# A command shorter than this is run twice.
-SHORT = 0.03
+# A command is run again until its runs have taken so long together.
+SHORT = 0.1
 # What a concept and an edge count for, in bytes, where a lattice is made and not written.
 CONCEPT, EDGE = 16, 8
 
@@ -94,10 +94,10 @@ def _run(suite: Suite, cell: Cell, feature: Feature) -> Cell:
 
 def command(suite: Suite, blank: Cell, feature: Feature) -> Cell:
     cell = replace(blank, feature=feature.name, interface="command")
-    first = _run(suite, cell, feature)
-    if first.error or first.cpu > SHORT:
-        return first
-    return min(first, _run(suite, cell, feature), key=lambda run: run.cpu)
+    runs = [_run(suite, cell, feature)]
+    while len(runs) < suite.rounds and sum(run.cpu for run in runs) < SHORT:
+        runs.append(_run(suite, cell, feature))
+    return min(runs, key=lambda run: run.cpu)
 
 
 def adapter(suite: Suite, interpreter: Path, *words: str) -> str:

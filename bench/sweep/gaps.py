@@ -35,12 +35,15 @@ class _Cells:
             return self.beside(cell, "read-dat") or self.beside(cell, "read-events")
         return self.beside(cell, _FLOORS[cell.feature])
 
-    def volume(self, cell: Cell) -> int:
-        """Input plus output. Python's is that of the command for the same work."""
+    def sizes(self, cell: Cell) -> tuple[int, int]:
+        """Bytes in and out. Python's are those of the command for the same work."""
         floor = self.floor(cell)
         if cell.interface == "python":
             cell = self.beside(cell, cell.feature) or floor or cell
-        return max(1, cell.read + cell.written + max(cell.lattice, floor.lattice if floor else 0))
+        return cell.read, cell.written + max(cell.lattice, floor.lattice if floor else 0)
+
+    def volume(self, cell: Cell) -> int:
+        return sum(self.sizes(cell))
 
     def ratios(self, cell: Cell) -> Iterator[tuple[str, float]]:
         if cell.stopped:
@@ -48,7 +51,10 @@ class _Cells:
             return
         small = self.beside(replace(cell, size=1), cell.feature, cell.interface)
         if small and cell.size > 1:
-            rise = max(1, self.volume(cell) / self.volume(small))
+            # A cost that is linear in both rises no more than the faster of them. A store's
+            # bytes are compressed, and can rise less than its rows do.
+            pairs = zip(self.sizes(cell), self.sizes(small), strict=True)
+            rise = max(cell.size, *(large / max(1, little) for large, little in pairs))
             for measure, large, little, noise in (
                 ("Growth", cell.cpu, small.cpu, NOISE),
                 ("Library growth", cell.compute, small.compute, NOISE),

@@ -17,10 +17,10 @@ def cell(size: int, feature: str, cpu: float, interface: str = "command", **more
     return Cell("tall", size, feature, interface, cpu=cpu, phases=cpu, read=1000 * size, **more)
 
 
-def test_growth_is_taken_over_input_plus_output() -> None:
+def test_growth_is_taken_over_that_of_input_or_output() -> None:
     found = ratios(
         cell(1, "lattice", 0.01, lattice=1000),
-        cell(10, "lattice", 1.0, lattice=190_000),
+        cell(10, "lattice", 1.0, lattice=100_000),
         cell(1, "query-has", 0.01),
         cell(10, "query-has", 1.0),
     )
