@@ -59,7 +59,7 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
         parser.error(f"--wheel: {options.wheel} is not a file")
     if options.data and not options.data.is_dir():
         parser.error(f"--data: {options.data} is not a directory")
-    options.jobs = list(jobs.JOBS) if "all" in options.jobs else options.jobs or jobs.DEFAULT
+    options.jobs = jobs.ALL if "all" in options.jobs else options.jobs or jobs.DEFAULT
     return options
 
 

@@ -11,6 +11,7 @@ from bench.jobs import (
     memory,
     python,
     reading,
+    soak,
     spark,
     speed,
     stream,
@@ -43,5 +44,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "python": python.run,
     "spark": spark.run,
     "sweep": sweep.run,
+    "soak": soak.run,
 }
+ALL = tuple(job for job in JOBS if job != "soak")
 DEFAULT = ("count", "lattice", "addatom")
