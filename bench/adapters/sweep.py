@@ -53,6 +53,8 @@ def _once(code: str, names: dict[str, Any]) -> dict[str, Any]:
 
 
 def _measure(code: str, names: dict[str, Any]) -> dict[str, Any]:
+    # Reading an object writes its reference count, which makes the fork copy its page.
+    sum(map(sum, names.get("rows", ())))
     try:
         first = _once(code, names)
         again = _once(code, names) if first["cpu"] < SHORT else first
