@@ -30,30 +30,31 @@ pub use concepta_store as store;
 #[doc(inline)]
 pub use concepta_stream as stream;
 
+// These paths hold in the published package too.
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../docs/library.md")]
 struct Manual;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/tables.md")]
+#[doc = include_str!("../docs/tables.md")]
 struct Tables;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/time.md")]
+#[doc = include_str!("../docs/time.md")]
 struct Transitions;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/fuzzy.md")]
+#[doc = include_str!("../docs/fuzzy.md")]
 struct Fuzzy;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/streams.md")]
+#[doc = include_str!("../docs/streams.md")]
 struct Streams;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/diagrams.md")]
+#[doc = include_str!("../docs/diagrams.md")]
 struct Diagrams;
