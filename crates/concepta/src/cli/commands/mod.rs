@@ -3,6 +3,7 @@
 mod add;
 pub mod build;
 pub mod compare;
+mod completions;
 mod concepts;
 mod convert;
 mod expand;
@@ -37,6 +38,7 @@ pub enum Command {
     Snapshots(snapshots::Snapshots),
     Prune(prune::Prune),
     Convert(convert::Convert),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -59,6 +61,7 @@ impl Command {
             Self::Snapshots(command) => command.run(),
             Self::Prune(command) => command.run(),
             Self::Convert(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }
