@@ -2,6 +2,8 @@
 
 mod aoc;
 mod build;
+#[cfg(unix)]
+mod completions;
 mod concepts;
 mod convert;
 mod drawing;
@@ -11,6 +13,8 @@ mod fuzzy;
 mod harness;
 mod history;
 mod implications;
+#[cfg(unix)]
+mod manual;
 mod measures;
 mod merge;
 mod output;
