@@ -8,7 +8,7 @@ use crate::harness::{Folder, Outcome};
 fn bash_completes_commands_options_values_and_files() {
     let folder = Folder::with("two words.cxt", "");
     folder.write("script", &folder.run("completions bash").text());
-    let complete = r#"source script; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+    let complete = r#"source ./script; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
         _concepta concepta "${@: -1}" "${COMP_WORDS[COMP_CWORD - 1]}"; printf '%s|' "${COMPREPLY[@]}""#;
     for (typed, offered) in [
         ("impl", "implications|"),

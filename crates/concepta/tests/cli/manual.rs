@@ -2,6 +2,7 @@
 //!
 //! Each page's `concepta` commands run in order, in a shell, in a new folder with `examples/`.
 //! In a `console` block the output must match too, where a line of just `…` stands for any lines.
+//! Standard error counts as output only where a `note:` is shown.
 
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::symlink;
@@ -86,11 +87,13 @@ fn fault(folder: &Path, Example { command, output }: &Example) -> Option<String>
         let stderr = Outcome::from(child.wait_with_output().unwrap()).stderr;
         return first.is_none().then_some(stderr);
     }
-    let script = format!("exec 2>&1; {command}");
-    let Outcome { code, stdout, .. } = Outcome::of(shell.args(["-o", "pipefail", "-c", &script]));
+    let shows_notes = output.iter().flatten().any(|line| line.starts_with("note: "));
+    let script = if shows_notes { &format!("exec 2>&1; {command}") } else { command };
+    let Outcome { code, stdout, stderr } =
+        Outcome::of(shell.args(["-o", "pipefail", "-c", script]));
     let printed: Vec<_> = stdout.lines().collect();
     let is_right = code == Some(0) && output.as_ref().is_none_or(|shown| matches(shown, &printed));
-    (!is_right).then_some(stdout)
+    (!is_right).then_some(stdout + &stderr)
 }
 
 /// The fault, or none, of each command that can be run.
