@@ -6,6 +6,7 @@ mod fuzzy;
 mod objects;
 mod pool;
 mod reduce;
+mod transpose;
 mod union;
 mod walk;
 

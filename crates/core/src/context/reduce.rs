@@ -49,7 +49,7 @@ impl Context {
     }
 
     /// For each attribute, the places in `objects` of those that have it.
-    fn columns_over(&self, objects: &[ObjectId]) -> Lists<u32> {
+    pub(super) fn columns_over(&self, objects: &[ObjectId]) -> Lists<u32> {
         let crosses = objects.iter().zip(0..).flat_map(|(&object, place)| {
             self.object_intent(object).iter().map(move |attribute| (attribute.index(), place))
         });
