@@ -99,9 +99,29 @@ fn names_stay_text_in_pdflatex() {
     folder.run("build a.json -o a.tex").text();
     tool(&folder, "pdflatex -halt-on-error a.tex");
     assert_in_pdf(&folder, &HOSTILE);
-    folder.run("build a.json -o a.tikz").text();
-    let picture = folder.read("a.tikz");
-    assert!(picture.starts_with(r"\begin{tikzpicture}") && folder.read("a.tex").contains(&picture));
+}
+
+#[test]
+fn a_tikz_picture_fits_the_line_of_a_plain_paper() {
+    let folder = named(&[&HOSTILE[..], &["n∈ℕ"]].concat());
+    folder.run("build a.json -o b.tikz").text();
+    let paper = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{tikz}\textwidth=99pt
+        \begin{document}\sbox0{\input{b.tikz}}\typeout{wide:\the\wd0}\box0\end{document}";
+    folder.write("a.tex", paper);
+    let log = tool(&folder, "pdflatex -halt-on-error a.tex");
+    let width = log.split("wide:").nth(1).and_then(|rest| rest.split("pt").next()).unwrap();
+    assert!((width.parse::<f64>().unwrap() - 99.0).abs() < 0.1, "{width}");
+}
+
+#[test]
+fn tables_keep_signs_and_dashes_under_both_engines() {
+    let names = ["≤5", "a--b,,c", "x∈y", "<<&_>>"];
+    let folder = named(&names);
+    for (command, engine) in [("convert a.json", "pdflatex"), ("concepts a.json -o", "lualatex")] {
+        folder.run(&format!("{command} a.tex")).text();
+        tool(&folder, &format!("{engine} -halt-on-error a.tex"));
+        assert_in_pdf(&folder, &names);
+    }
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn names_stay_text() {
     let folder =
         Folder::with("a.cxt", &format!("B\n\n2\n2\n\np\nq\n{}\nXX\n.X\n", names.join("\n")));
     folder.run("implications a.cxt -o a.tex").text();
-    let escaped = r"\textbackslash{}input\{x\}\_\%\#\&\$\textasciicircum{}\textasciitilde{}\textless{}{[}-{}-{}";
+    let escaped = r"\textbackslash{}input\{x\}\_\%\#\&\$\textasciicircum{}\textasciitilde{}\textless\kern0pt{}{[}-\kern0pt{}-\kern0pt{}";
     assert!(
         folder.read("a.tex").contains(&format!(r"2 & $\emptyset$ & $\rightarrow$ {escaped} \\"))
     );

@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use concepta_io::latex_text;
+
 use super::page::Page;
 use super::{fonts, tikz};
 use crate::Scene;
 
 /// The last letter of the Latin alphabets that TeX's own fonts cover.
 const LAST_LATIN: char = 'ž';
-/// Signs beyond those that pdflatex can set, some with the help of the preamble.
-const SIGNS: &str = "–—‘’“”…€→≤≥≠";
+/// Signs beyond those that pdflatex can set as text.
+const SIGNS: &str = "–—‘’“”…€";
 /// The scripts that run from right to left, by babel's names.
 const REVERSED: [(&str, RangeInclusive<char>); 2] =
     [("arabic", '\u{600}'..='\u{6ff}'), ("hebrew", '\u{590}'..='\u{5ff}')];
@@ -19,14 +21,11 @@ const LATIN: &str = r"\usepackage{iftex}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
   \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
-  \DeclareUnicodeCharacter{2260}{\ensuremath{\neq}}
-  \DeclareUnicodeCharacter{2264}{\ensuremath{\leq}}
-  \DeclareUnicodeCharacter{2265}{\ensuremath{\geq}}
 \fi";
 
 pub(super) fn document(scene: &Scene) -> String {
     let Page { frame, lines } = Page::of(scene);
-    let text: String = lines.iter().map(|line| &*line.text).collect();
+    let text: String = lines.iter().map(|line| latex_text(&line.text)).collect();
     let is_latin =
         text.chars().all(|c| c <= LAST_LATIN && !"ĦħĸĿŀŉŦŧ".contains(c) || SIGNS.contains(c));
     let fonts = if is_latin { LATIN.into() } else { other_scripts(&text) };
@@ -35,7 +34,7 @@ pub(super) fn document(scene: &Scene) -> String {
     format!(
         r"\documentclass{{article}}
 \usepackage[paperwidth={width}pt, paperheight={height}pt, margin=0pt]{{geometry}}
-\usepackage{{tikz}}
+\usepackage{{amssymb,tikz}}
 {fonts}
 % A character that the fonts lack is an error, and not a gap.
 \tracinglostchars=3

@@ -28,7 +28,7 @@ pub enum Format {
     Png,
     /// A LaTeX document of the picture alone.
     Latex,
-    /// A `tikzpicture`, for `\input`.
+    /// A `tikzpicture`, for `\input`, that shrinks to the width of the line.
     Tikz,
     /// A Graphviz graph, with the nodes' places for `neato -n`.
     Dot,
@@ -78,7 +78,7 @@ impl Scene {
             Format::Pdf => pdf::bytes(&fonts::typeset(self)?)?,
             Format::Png => png::bytes(&fonts::typeset(self)?)?,
             Format::Latex => latex::document(self).into_bytes(),
-            Format::Tikz => tikz::picture(self).into_bytes(),
+            Format::Tikz => tikz::fitted(self).into_bytes(),
             Format::Dot => dot::graph(self).into_bytes(),
             Format::Html => html::document(self).into_bytes(),
         };

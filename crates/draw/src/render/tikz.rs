@@ -15,6 +15,12 @@ pub(super) fn unit(frame: Rect) -> f64 {
     POINTS_PER_PIXEL.min(LONGEST_SIDE / frame.width.max(frame.height))
 }
 
+/// The picture for a paper, where it shrinks if it is wider than the line. TikZ loads graphicx.
+pub(super) fn fitted(scene: &Scene) -> String {
+    let width = r"\ifdim\width>\linewidth\linewidth\else\width\fi";
+    format!("\\noindent\\resizebox{{{width}}}{{!}}{{%\n{}}}%\n", picture(scene).trim_end())
+}
+
 pub(super) fn picture(scene: &Scene) -> String {
     let Page { frame, lines } = Page::of(scene);
     let unit = unit(frame);
@@ -50,14 +56,9 @@ pub(super) fn picture(scene: &Scene) -> String {
     }
     tex.extend(lines.iter().map(|line| {
         let place = at(Point { y: line.baseline(), ..line.centre });
-        format!(r"\node[{}] at {place} {{{}}};", line.role.name(), text(&line.text))
+        format!(r"\node[{}] at {place} {{{}}};", line.role.name(), latex_text(&line.text))
     }));
     tex.join("\n") + "\n\\end{tikzpicture}\n"
-}
-
-/// LuaTeX joins dashes and commas across an empty group, but not across a kern.
-fn text(line: &str) -> String {
-    latex_text(line).replace("-{}", r"-\kern0pt{}").replace(",{}", r",\kern0pt{}")
 }
 
 fn styles(scene: &Scene, unit: f64) -> Vec<String> {

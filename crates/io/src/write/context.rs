@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use concepta_core::{AttributeId, Context};
 
 use super::error::check_names;
-use super::{ContextFormat, WriteError, json, names};
+use super::{ContextFormat, WriteError, json, latex, names};
 use crate::escape::is_formula;
 
 impl ContextFormat {
@@ -59,6 +59,7 @@ pub(super) fn write(
         }
         ContextFormat::Fimi => fimi(context, out)?,
         ContextFormat::Json => json::write_context(context, out)?,
+        ContextFormat::Latex => latex::cross_table(context, out)?,
     }
     Ok(())
 }

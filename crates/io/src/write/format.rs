@@ -95,6 +95,8 @@ pub enum ContextFormat {
     Fimi,
     /// `{"objects": [name], "properties": [name], "context": [[index]]}`, as in Python's `concepts`.
     Json,
+    /// A LaTeX document of the cross table. It is not read back.
+    Latex,
 }
 
 impl ContextFormat {
@@ -105,5 +107,6 @@ impl ContextFormat {
         ("dat", Self::Fimi),
         ("fimi", Self::Fimi),
         ("json", Self::Json),
+        ("tex", Self::Latex),
     ];
 }
