@@ -2,6 +2,7 @@
 //! spreadsheet.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 /// Whether a character can move the cursor, start an escape sequence, or reorder the line.
 fn controls_terminal(c: char) -> bool {
@@ -29,6 +30,11 @@ pub(crate) fn escape_controls(text: &str, escape: impl Fn(char) -> String) -> Co
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
     escape_controls(text, |c| c.escape_default().to_string())
+}
+
+/// A path as a message shows it.
+pub fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
 }
 
 /// The text as a JSON string that is safe to print, which JSON itself does not ensure: it lets the

@@ -14,7 +14,7 @@ pub mod scale;
 pub mod table;
 mod write;
 
-pub use escape::{json_string, printable, xml_text};
+pub use escape::{json_string, printable, printable_path, xml_text};
 pub use read::{
     Cause, FimiParser, Format, Input, Loaded, ReadError, Reader, is_compressed, limits, read,
 };

@@ -1,5 +1,7 @@
 //! The note that says what became of a table's rows and columns.
 
+use std::collections::HashSet;
+
 use crate::io::printable;
 use crate::io::scale::{Learned, Remark, Scale};
 use crate::io::table::{Note, Options, Table};
@@ -18,6 +20,7 @@ pub fn tell_notes(name: &str, notes: &[Note], running: &Running) {
             Note::Title { .. } => "; --header takes the first row",
             Note::HeaderLikeData | Note::PairsHeader => "; --no-header makes it data",
             Note::PairLikeHeader => "; --header skips it",
+            Note::Footer { .. } => "; without the empty row above them, they are objects",
             Note::Sheet { .. } => "; --sheet picks another",
             _ => "",
         };
@@ -25,8 +28,9 @@ pub fn tell_notes(name: &str, notes: &[Note], running: &Running) {
     }
 }
 
-/// The columns that were taken for names, but may be data: numbers, a column that was asked for,
-/// or one whose few values would unite the rows of several tables.
+/// What a user should not miss: the remarks that have a way out, and the columns that were taken for
+/// names but may be data: numbers, a column that was asked for, or one whose few values would unite
+/// the rows of several tables.
 pub fn doubted_names(tables: &[&Table], learned: &Learned, options: &Options) -> Vec<String> {
     const FEW_ROWS: u64 = 3;
     let are_small = tables.len() > 1 && tables.iter().all(|table| table.rows() <= FEW_ROWS);
@@ -44,7 +48,50 @@ pub fn doubted_names(tables: &[&Table], learned: &Learned, options: &Options) ->
             printable(column)
         )
     };
-    guessed.filter(|(column, _)| is_doubted(column)).map(doubt).collect()
+    guessed.filter(|(column, _)| is_doubted(column)).map(doubt).chain(advice(learned)).collect()
+}
+
+/// A note for the first few remarks that have a way out.
+fn advice(learned: &Learned) -> impl Iterator<Item = String> {
+    const NOTES: usize = 3;
+    let note = |(column, remark): &(String, Remark)| {
+        let way_out = way_out(column, remark)?;
+        Some(format!("note: the column `{}`: {remark}\n  {way_out}", printable(column)))
+    };
+    learned.remarks.iter().filter_map(note).take(NOTES)
+}
+
+fn way_out(column: &str, remark: &Remark) -> Option<String> {
+    let scale =
+        |column: &str, scale: &str| format!("--scale {}", word(&format!("{column}={scale}")));
+    Some(match remark {
+        Remark::NoMark { text, .. } => {
+            format!("mend the cell; --missing {}  reads it as empty", word(text))
+        }
+        Remark::NamesAfter(first) => {
+            format!("{} {}  reads a cross table", scale(column, "names"), scale(first, "skip"))
+        }
+        Remark::Counts => "for has and has not, give 1 and 0, as `frame > 0` does in Python".into(),
+        Remark::TwoCrosses(_) => format!("{}  keeps them apart", scale(column, "nominal")),
+        Remark::BinnedId => format!(
+            "--object {}  makes one object of the rows of each id; {}  leaves it out",
+            word(column),
+            scale(column, "skip")
+        ),
+        Remark::OneBin(bins) => {
+            format!("{}  makes {bins} bins", scale(column, &format!("quantiles:{bins}")))
+        }
+        _ => return None,
+    })
+}
+
+/// The text as one word of a command line.
+fn word(text: &str) -> String {
+    let text = printable(text);
+    match text.chars().all(|c| c.is_alphanumeric() || "_-.,:=".contains(c)) {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
 }
 
 /// The columns of the tables, in groups that were treated alike.
@@ -54,14 +101,20 @@ pub fn summary(tables: &[&Table], learned: &Learned) -> String {
         _ => format!("{} tables", tables.len()),
     };
     let mut columns: Vec<_> = tables.iter().flat_map(|table| table.columns()).collect();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     columns.retain(|column| seen.insert(*column));
+    let selected: HashSet<_> = tables.iter().flat_map(|table| table.selected()).collect();
 
     let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
     let mut left_out = 0;
     for &column in &columns {
         let remark = learned.remarks.iter().find(|(name, _)| name == column).map(|(_, it)| it);
-        let fate = fate(learned.scales.get(column), remark);
+        let fate = match learned.scales.get(column) {
+            Some(scale) if !scale.is_role() && !selected.contains(column) => {
+                fate(Some(&Scale::Skip), None)
+            }
+            scale => fate(scale, remark),
+        };
         let shown = if column.is_empty() { "the column without a name" } else { column };
         let has_room =
             groups.len() < LINES || !matches!(learned.scales.get(column), Some(Scale::Bins(_)));
@@ -91,7 +144,7 @@ pub fn summary(tables: &[&Table], learned: &Learned) -> String {
     if !absent.is_empty() {
         text += &format!("\n  {}: in the scales, but not in the input", list(absent.iter(), WIDTH));
     }
-    text
+    advice(learned).fold(text, |text, note| format!("{text}\n{note}"))
 }
 
 fn fate(scale: Option<&Scale>, remark: Option<&Remark>) -> String {
@@ -114,6 +167,8 @@ fn fate(scale: Option<&Scale>, remark: Option<&Remark>) -> String {
         Some(word @ Remark::Word { .. }) => format!("{fate}; {word} (see --missing)"),
         Some(alike @ Remark::Alike(_)) => format!("{fate}; {alike}"),
         Some(Remark::Times) => format!("{fate} as {} (see --scale COL=month)", Remark::Times),
-        Some(reason) => format!("{fate} as {reason}"),
+        Some(Remark::Crosses) => format!("{fate}; --scale COL=cross gives the name alone"),
+        Some(reason @ (Remark::Id | Remark::FreeText)) => format!("{fate} as {reason}"),
+        Some(_) => fate,
     }
 }

@@ -128,3 +128,49 @@ fn a_typed_number_keeps_its_point_beside_text_with_decimal_commas() {
         serde_json::json!(["w=1.234", "w=2.125", "p=3.75", "p=12.5"])
     );
 }
+
+#[test]
+fn a_decimal_comma_is_only_that_of_text_also_in_a_stream() {
+    let rows = [r#"{"w":1.234}"#, r#"{"w":"1.500"}"#, r#"{"w":0.875}"#, r#"{"w":"0,5"}"#];
+    let folder = Folder::with("a.jsonl", &(rows.join("\n") + "\n"));
+    let options = "--decimal comma --scale w=bins:1,1000";
+    folder.run(&format!("stream a.jsonl {options} --store a.concepta")).text();
+    for input in [&format!("a.jsonl {options}"), "a.concepta"] {
+        for (bin, support) in [("w<1", 2), ("1<=w<1000", 1), ("w>=1000", 1)] {
+            let answer = folder.run(&format!("query {input} --has {bin} --json")).json();
+            assert_eq!(answer["support"], support, "{input} {bin}");
+        }
+    }
+}
+
+#[test]
+fn a_column_that_is_skipped_gives_added_rows_nothing() {
+    let folder = Folder::saved("a.csv", "n,c,d\np,red,big\nq,red,big\n");
+    folder.write("b.csv", "n,c,d\nr,red,big\n");
+    assert!(folder.run("add a.concepta b.csv --scale c=skip").stderr.contains("c: skipped"));
+    let support =
+        |has| folder.run(&format!("query a.concepta --has {has} --json")).json()["support"].clone();
+    assert_eq!([support("c=red"), support("d=big")], [2, 3]);
+    folder.run("add a.concepta b.csv").text();
+    assert_eq!(support("c=red"), 3);
+    assert!(folder.run("add a.concepta b.csv --scale n=skip").failure(1).contains("column `n`"));
+}
+
+#[test]
+fn a_doubtful_scale_gets_a_note_with_the_way_out() {
+    let ids: String = (0..40).map(|row| format!("{},tea\n", row / 2)).collect();
+    for (text, options, expected) in [
+        ("n,a,b,c\np,x,,x\nq,(x),x,\nr,x,,\ns,,x,x\n", "", "`(x)` at a.csv:3 is no mark"),
+        ("no,n,a\n1,p,x\n2,q,\n3,r,x\n", "", "--scale n=names --scale no=skip"),
+        ("n,a,k\np,x,5\nq,,7\n", "", "a: by value; --scale COL=cross"),
+        ("n,a\np,✓\nq,×\n", "", "`✓` and `×` are both crosses"),
+        ("n,a,b,c\np,0,0,3\nq,2,0,0\nr,0,1,0\n", "", "holds counts"),
+        ("n,g\np,3700\nq,4100\n", " --scale g=bins:3", "--scale g=quantiles:3"),
+        (&format!("cart_id,item\n{ids}"), "", "--object cart_id"),
+    ] {
+        let note = Folder::with("a.csv", text).run(&format!("build a.csv{options}")).stderr;
+        assert!(note.contains(expected), "{note}");
+    }
+    let plain = halves().run("build all.csv --scale km=bins:10").stderr;
+    assert_eq!(plain.matches("note:").count(), 1, "{plain}");
+}

@@ -31,17 +31,17 @@ pub fn is_compressed(start: &[u8]) -> bool {
     method(start).is_some()
 }
 
-/// The input without its compression, and whether it had any.
-pub(super) fn removed<'a>(input: impl Read + 'a) -> Result<(Box<dyn Read + 'a>, bool), Fault> {
+/// The input without its compression.
+pub(super) fn removed<'a>(input: impl Read + 'a) -> Result<Box<dyn Read + 'a>, Fault> {
     let input = Ahead::new(input, 10)?;
     let counted = |input: Ahead<_>| BufReader::new(input).take(u64::MAX);
     let decoder = match method(input.start()) {
         Some(Method::Gzip) => Decoder::Gzip(Box::new(MultiGzDecoder::new(counted(input)))),
         Some(Method::Zstd) => Decoder::Zstd(zstd::Decoder::with_buffer(counted(input))?),
         Some(Method::Unsupported(method)) => return Err(Cause::Compression { method }.into()),
-        None => return Ok((Box::new(input), false)),
+        None => return Ok(Box::new(input)),
     };
-    Ok((Box::new(Bounded { decoder, produced: 0 }), true))
+    Ok(Box::new(Bounded { decoder, produced: 0 }))
 }
 
 /// Each decoder reads through a `Take` that never runs out, which counts what it consumes.

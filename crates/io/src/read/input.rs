@@ -18,7 +18,6 @@ const SAMPLE_BYTES: usize = 1 << 20;
 pub struct Input<'a> {
     name: String,
     bytes: Ahead<Box<dyn Read + 'a>>,
-    was_compressed: bool,
     /// Detected when first needed, since that is slow on the bytes of a binary file.
     encoding: OnceCell<&'static Encoding>,
     hasher: Xxh3Default,
@@ -31,10 +30,9 @@ impl<'a> Input<'a> {
     }
 
     fn start_reading(name: &str, bytes: impl Read + 'a) -> Result<Self, Fault> {
-        let (bytes, was_compressed) = compression::removed(bytes)?;
-        let bytes = Ahead::new(bytes, SAMPLE_BYTES)?;
+        let bytes = Ahead::new(compression::removed(bytes)?, SAMPLE_BYTES)?;
         let encoding = OnceCell::new();
-        Ok(Self { name: name.into(), bytes, was_compressed, encoding, hasher: Xxh3Default::new() })
+        Ok(Self { name: name.into(), bytes, encoding, hasher: Xxh3Default::new() })
     }
 
     /// The name that it was given.
@@ -45,11 +43,6 @@ impl<'a> Input<'a> {
     /// The first MiB, decompressed but not decoded.
     pub fn start(&self) -> &[u8] {
         self.bytes.start()
-    }
-
-    /// Whether it came as gzip or zstd.
-    pub fn was_compressed(&self) -> bool {
-        self.was_compressed
     }
 
     fn encoding(&self) -> &'static Encoding {

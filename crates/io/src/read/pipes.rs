@@ -8,6 +8,7 @@ use super::header::{Header, within_limits};
 use super::lines::Line;
 use super::{Cause, Fault, Lines};
 use crate::escape::quoted;
+use crate::scale::cell::mark;
 
 /// Whether the first lines of a text hold a drawn table, not one that is only delimited by `|`.
 pub(super) fn is_table(lines: &[&[u8]]) -> bool {
@@ -87,10 +88,11 @@ pub(super) fn parse(mut lines: Lines<impl Read>) -> Result<Context, Fault> {
 }
 
 fn is_cross(cell: &str) -> Option<bool> {
-    match &*cell.to_lowercase() {
-        "x" | "1" | "true" | "yes" | "×" | "✓" | "✔" | "*" | "+" => Some(true),
-        "" | "." | "0" | "false" | "no" | "-" => Some(false),
-        _ => None,
+    match cell {
+        "" => Some(false),
+        // In a table that need not be a cross table, these can be values.
+        "*" | "+" => Some(true),
+        _ => mark(cell),
     }
 }
 

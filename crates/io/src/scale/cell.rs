@@ -16,6 +16,14 @@ pub struct Notation {
     pub dates: Option<DateOrder>,
 }
 
+impl Notation {
+    /// The decimal mark of a cell, which may be a [typed](crate::table::Record::typed) number.
+    #[inline]
+    pub(crate) fn mark(self, is_typed: bool) -> Decimal {
+        self.decimal.filter(|_| !is_typed).unwrap_or_default()
+    }
+}
+
 /// Stands before each item of a list from a typed source, so that items can hold any punctuation.
 /// It is ASCII's unit separator.
 pub(crate) const ITEM: u8 = 0x1f;
@@ -64,8 +72,17 @@ pub(crate) fn is_null(value: &str) -> bool {
     is_any(value, &["NA", "NaN", "NaT", "null"])
 }
 
-/// Whether the value is a cross, if it is a cross mark at all.
+/// Whether the value is a cross, if it is a cross mark at all. Beyond the [truths](truth), these are
+/// spellings that could mean something else outside a cross table. `ü` is the tick of Wingdings.
 pub(crate) fn mark(value: &str) -> Option<bool> {
+    const CROSSES: &[&str] = &["•", "●", "☑", "✅", "ü", "ja", "wahr", "oui", "vrai"];
+    const BLANKS: &[&str] = &["-", "–", "—", "☐", "nein", "falsch", "non", "faux"];
+    let other = || is_any(value, CROSSES).then_some(true);
+    truth(value).or_else(other).or_else(|| is_any(value, BLANKS).then_some(false))
+}
+
+/// Whether the value is true, if it is true or false in any table.
+pub(crate) fn truth(value: &str) -> Option<bool> {
     if is_any(value, &["x", "1", "true", "yes", "1.0", "×", "✓", "✔"]) {
         Some(true)
     } else {

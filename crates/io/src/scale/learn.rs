@@ -1,13 +1,11 @@
 //! Choosing the scales that were not given, from the values of whole tables.
 
-use std::fmt;
-
 use foldhash::{HashMap, HashSet};
 
 use super::number::Shown;
 use super::profile::{FEW_NUMBERS, Profile, is_most};
-use super::{Part, Scale, ScaleError, Scales, quantile};
-use crate::escape::{excerpt, printable};
+use super::{Part, Remark, Scale, ScaleError, Scales, quantile, remark};
+use crate::escape::printable;
 use crate::table::{Options, Table};
 
 /// The most distinct numbers that each get an attribute by default.
@@ -23,47 +21,6 @@ pub struct Learned {
     pub scales: Scales,
     /// At most one for a column, with its name.
     pub remarks: Vec<(String, Remark)>,
-}
-
-/// Something about a column that its scale does not tell.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Remark {
-    /// It is skipped as an id.
-    Id,
-    /// It is skipped as free text.
-    FreeText,
-    /// It is skipped, since nearly every row has its own date or time.
-    Times,
-    /// Two of its values are kept apart, but look like spellings of one.
-    Alike([String; 2]),
-    /// Most of its cells are numbers, but it is read as text.
-    Word {
-        /// The first word.
-        text: String,
-        /// The input that has it.
-        table: String,
-        /// Its line there.
-        line: u64,
-    },
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Id => f.write_str("an id"),
-            Self::FreeText => f.write_str("an id or free text"),
-            Self::Times => f.write_str("distinct dates or times"),
-            Self::Alike(values) => {
-                let [first, second] = values.each_ref().map(|value| excerpt(value.as_bytes()));
-                write!(f, "{first} and {second} are two values")
-            }
-            Self::Word { text, table, line } => {
-                let (table, text) = (printable(table), excerpt(text.as_bytes()));
-                write!(f, "mostly numbers, but {table}:{line} has {text}")
-            }
-        }
-    }
 }
 
 /// Completes the scales of the options that the tables were read with.
@@ -93,27 +50,38 @@ pub fn learn<'a>(
         let profile = &learner.profiles[column];
         let (scale, remark) = match options.scale(column) {
             Some(_) if options.is_settled(column) => continue,
-            Some(scale) => (fixed(column, scale, profile)?, None),
+            Some(scale) => (fixed(column, scale, profile)?, remark::on_given(scale, profile)),
             None if names.contains(column) => (Scale::Names, None),
             None if !options.selects(column) && options.scales.get(column).is_some() => continue,
             None if !options.selects(column) => (Scale::Skip, None),
             None if profile.rows == 0 && names.is_empty() => continue,
             None if expects_degrees && profile.is_mostly_numbers() => (Scale::Degree, None),
             None if expects_degrees && !profile.has_non_mark => (Scale::Cross, None),
-            None if !many_valued.contains(column) => (Scale::Cross, None),
+            None if !many_valued.contains(column) => (Scale::Cross, remark::on_crosses(profile)),
             // Another table may yet show what it holds.
             None if profile.number_cells + profile.word_cells == 0 => continue,
             None => match reason_to_skip(column, profile).filter(|_| options.columns.is_none()) {
                 Some(remark) => (Scale::Skip, Some(remark)),
                 None => {
                     let scale = default(profile);
-                    let alike = profile.alike.clone().filter(|_| scale == Scale::Nominal);
-                    (scale, stray_word(profile).or(alike.map(Remark::Alike)))
+                    let remark =
+                        stray_word(profile).or_else(|| remark::on_default(column, &scale, profile));
+                    (scale, remark)
                 }
             },
         };
         learned.scales.set(column, scale);
         learned.remarks.extend(remark.map(|remark| (column.into(), remark)));
+    }
+    for table in tables.iter().filter(|_| !expects_degrees) {
+        let columns: Vec<_> = data(table).map(|it| (it, &learner.profiles[it])).collect();
+        if columns.iter().all(|(column, _)| options.scale(column).is_none())
+            && let Some((column, remark)) = remark::on_table(&columns)
+        {
+            // It explains the columns of crosses too.
+            learned.remarks.retain(|(other, it)| other != column && *it != Remark::Crosses);
+            learned.remarks.push((column.into(), remark));
+        }
     }
     let needs_zone = |scale: &Scale| matches!(scale, Scale::Time(parts) if parts != &[Part::Date]);
     if learned.scales.timezone().is_none() && learned.scales.iter().any(|(_, s)| needs_zone(s)) {
@@ -206,7 +174,7 @@ fn default(profile: &Profile) -> Scale {
         _ if has_bins(profile) => quantiles(profile, 4),
         _ if profile.has_list => Scale::List(None),
         _ if profile.word_cells == 0 => Scale::Numbers,
-        Some([yes, no]) if !profile.has_non_mark => Scale::Boolean(yes.into(), no.into()),
+        Some([yes, no]) if !profile.has_non_truth => Scale::Boolean(yes.into(), no.into()),
         _ if !profile.has_non_time && !profile.has_time_of_day => Scale::Time(vec![Part::Date]),
         _ => Scale::Nominal,
     }
@@ -244,7 +212,7 @@ fn fixed(column: &str, scale: &Scale, profile: &Profile) -> Result<Scale, ScaleE
         Scale::Interordinal(_) if !scale.is_fixed() => Scale::Interordinal(levels()?),
         Scale::Nominal if is_numbers => Scale::Numbers,
         Scale::Dichotomic(None) => match profile.truth {
-            Some([yes, no]) if !profile.has_non_mark => Scale::Boolean(yes.into(), no.into()),
+            Some([yes, no]) if !profile.has_non_truth => Scale::Boolean(yes.into(), no.into()),
             _ if is_numbers && profile.numbers.len() <= 2 => Scale::Numbers,
             _ if profile.examples.len() <= 2 => Scale::Nominal,
             _ => Err(unsuited(format!(

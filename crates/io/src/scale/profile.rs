@@ -24,6 +24,9 @@ pub(crate) struct Profile {
     /// Two values that look like spellings of one.
     pub alike: Option<[String; 2]>,
     pub has_non_mark: bool,
+    pub first_non_mark: Option<Word>,
+    pub mark_cells: u64,
+    pub has_non_truth: bool,
     /// The spelling of the first true or false.
     pub truth: Option<[&'static str; 2]>,
     pub has_non_time: bool,
@@ -51,7 +54,11 @@ impl Profile {
     pub fn count(&mut self, value: &str, cells: u64, notation: Notation) -> bool {
         self.filled += cells;
         self.example(value);
-        self.has_non_mark |= cell::mark(value).is_none();
+        match cell::mark(value) {
+            Some(_) => self.mark_cells += cells,
+            None => self.has_non_mark = true,
+        }
+        self.has_non_truth = self.has_non_truth || cell::truth(value).is_none();
         self.truth = self.truth.or_else(|| cell::truth_words(value));
         self.has_list |= value.as_bytes().first() == Some(&cell::ITEM);
         if let Some(number) = number::parse(value.as_bytes(), notation.decimal.unwrap_or_default())
@@ -89,6 +96,9 @@ impl Profile {
         other.examples.iter().for_each(|value| self.example(value));
         self.alike = self.alike.take().or_else(|| other.alike.clone());
         self.has_non_mark |= other.has_non_mark;
+        self.first_non_mark = self.first_non_mark.take().or_else(|| other.first_non_mark.clone());
+        self.mark_cells += other.mark_cells;
+        self.has_non_truth |= other.has_non_truth;
         self.truth = self.truth.or(other.truth);
         self.has_non_time |= other.has_non_time;
         self.has_time_of_day |= other.has_time_of_day;

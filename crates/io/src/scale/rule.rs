@@ -22,6 +22,8 @@ pub(crate) struct Rule {
     limits: Vec<f64>,
     is_quantitative: bool,
     missing: Vec<String>,
+    notation: Notation,
+    /// That of the cell in hand.
     decimal: Decimal,
     clock: Clock,
     labels: Labels,
@@ -129,12 +131,19 @@ impl Rule {
             limits,
             is_quantitative: scale.is_quantitative(),
             missing: scales.missing().into(),
-            decimal: notation.decimal.unwrap_or_default(),
+            notation,
+            decimal: notation.mark(false),
             clock: clock.order(notation.dates),
             labels,
             confidence: scales.confidence(),
             partial: Vec::new(),
         }
+    }
+
+    /// Says whether the next cells are [typed](crate::table::Record::typed) numbers.
+    #[inline]
+    pub fn set_typed(&mut self, is_typed: bool) {
+        self.decimal = self.notation.mark(is_typed);
     }
 
     /// Whether a cell is quicker to interpret again than to look up, since few cells repeat.
@@ -240,7 +249,7 @@ impl Rule {
             Scale::Nominal | Scale::Dichotomic(None) => out.push(by_value(&value)),
             Scale::Cross => out.extend(cell::mark(&value).ok_or(CellFault::Mark)?.then_some(0)),
             Scale::Boolean(..) => {
-                out.push(cell::mark(&value).map_or_else(|| by_value(&value), |is| (!is).into()));
+                out.push(cell::truth(&value).map_or_else(|| by_value(&value), |is| (!is).into()));
             }
             Scale::Dichotomic(Some(wanted)) => {
                 out.push((!is_same(&value, wanted, self.decimal)).into());
@@ -316,5 +325,5 @@ fn is_same(value: &str, wanted: &str, decimal: Decimal) -> bool {
     let number = number::parse(wanted.as_bytes(), Decimal::Point);
     value == wanted
         || number.is_some() && number == number::parse(value.as_bytes(), decimal)
-        || cell::truth_words(wanted).is_some() && cell::mark(wanted) == cell::mark(value)
+        || cell::truth_words(wanted).is_some() && cell::truth(wanted) == cell::truth(value)
 }

@@ -126,10 +126,10 @@ impl Scaler {
         self.partial.clear();
         self.meet(header, record)?;
         self.labels.clear();
-        for (column, cell) in self.columns.iter_mut().zip(record.cells()) {
-            column.apply(cell, &mut self.labels)?;
-            column.end = self.labels.len();
-        }
+        self.set_typed(record, true);
+        let applied = self.apply(record);
+        self.set_typed(record, false);
+        applied?;
         for column in self.columns.iter_mut().take(header.len()) {
             if let Some(rule) = &mut column.rule {
                 let labels = &self.labels[row.len()..column.end];
@@ -141,6 +141,22 @@ impl Scaler {
             sort_partial(&mut self.partial);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, record: &Record) -> Result<(), CellError> {
+        for (column, cell) in self.columns.iter_mut().zip(record.cells()) {
+            column.apply(cell, &mut self.labels)?;
+            column.end = self.labels.len();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_typed(&mut self, record: &Record, is_typed: bool) {
+        for &index in record.typed() {
+            self.columns[index].rule.iter_mut().for_each(|rule| rule.set_typed(is_typed));
+        }
     }
 
     /// The attributes of the last record whose degrees are under 1, rising.

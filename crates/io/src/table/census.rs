@@ -32,6 +32,7 @@ struct Tally {
     minds_words: bool,
     missing: Vec<String>,
     least_word: Option<String>,
+    is_typed: bool,
 }
 
 /// Why a census gives no scales.
@@ -77,6 +78,9 @@ impl Census {
     pub fn add(&mut self, record: &Record) -> Result<(), Cause> {
         record.check_len(self.columns.len())?;
         self.rows += 1;
+        for &index in record.typed() {
+            self.columns[index].iter_mut().for_each(|tally| tally.is_typed = true);
+        }
         for (tally, cell) in self.columns.iter_mut().zip(record.iter()) {
             if let Some(tally) = tally {
                 tally.add(&String::from_utf8_lossy(cell), 1);
@@ -90,6 +94,7 @@ impl Census {
         self.rows += other.rows;
         for pair in self.columns.iter_mut().zip(&other.columns) {
             let (Some(ours), Some(theirs)) = pair else { continue };
+            ours.is_typed |= theirs.is_typed;
             ours.thin(ours.level.max(theirs.level));
             theirs.counts.iter().for_each(|(cell, &count)| ours.add(cell, count));
             theirs.least_word.iter().for_each(|word| ours.mind(word));
@@ -108,7 +113,8 @@ impl Census {
 
     /// A table with this name that knows its columns as the whole would, but holds no rows.
     pub fn table(&self, name: &str, options: &Options) -> Result<Table, ReadError> {
-        let cells = self.columns.iter().map(|it| it.as_ref().map(Tally::cells).unwrap_or_default());
+        let tallies = self.columns.iter().map(Option::as_ref);
+        let cells = tallies.map(|it| it.map(|it| (it.cells(), it.is_typed)).unwrap_or_default());
         let table = gather::counted(name.into(), &self.header, cells, self.rows, options);
         table.map_err(|fault| ReadError { line: None, ..fault.named(name) })
     }

@@ -29,6 +29,8 @@ enum Keep {
 pub(super) struct Value {
     pub bytes: Box<[u8]>,
     pub first_row: u64,
+    /// It was a [typed](super::Record::typed) number in that row.
+    pub is_typed: bool,
 }
 
 pub(super) struct Column {
@@ -40,6 +42,8 @@ pub(super) struct Column {
     index: usize,
     scale: Option<Scale>,
     pub is_selected: bool,
+    /// Whether the cells that are being added are [typed](super::Record::typed) numbers.
+    pub is_typed: bool,
     missing: Vec<String>,
     /// By their codes.
     pub values: Vec<Value>,
@@ -75,6 +79,7 @@ impl Column {
             index,
             scale: scale.cloned(),
             is_selected,
+            is_typed: false,
             missing: options.scales.missing().into(),
             values: Vec::new(),
             counts: Vec::new(),
@@ -135,9 +140,8 @@ impl Column {
     /// Whether typed numbers can go straight into its cells, as their text would give the same.
     #[cfg(feature = "arrow")]
     pub fn takes_numbers(&self) -> bool {
-        let has_point = self.notation.decimal == Some(crate::scale::Decimal::Point);
         let is_number = |word: &String| word.parse::<f64>().is_ok_and(f64::is_finite);
-        self.keep == Keep::Numbers && has_point && !self.missing.iter().any(is_number)
+        self.keep == Keep::Numbers && self.is_typed && !self.missing.iter().any(is_number)
     }
 
     /// The code of a cell of a coded column. If it is new, it is first seen in this row.
@@ -150,21 +154,25 @@ impl Column {
     fn add_value(&mut self, cell: Cell, row: u64) -> u16 {
         let code = self.values.len() as u16;
         self.codes.insert(cell, code);
-        self.values.push(Value { bytes: cell.bytes().into(), first_row: row });
+        self.values.push(Value {
+            bytes: cell.bytes().into(),
+            first_row: row,
+            is_typed: self.is_typed,
+        });
         self.counts.push(0);
         code
     }
 
     #[inline(always)]
     fn add_number(&mut self, cell: &[u8], row: u64) {
-        let decimal = self.notation.decimal.unwrap_or_default();
+        let decimal = self.notation.mark(self.is_typed);
         let quick = self.missing.is_empty().then(|| number::parse(cell, decimal)).flatten();
         let number = quick.unwrap_or_else(|| self.number_with_care(cell, row));
         self.cells.numbers.push(number);
     }
 
     fn number_with_care(&mut self, cell: &[u8], row: u64) -> f64 {
-        let decimal = self.notation.decimal.unwrap_or_default();
+        let decimal = self.notation.mark(self.is_typed);
         let number = match cell::value(cell, &self.missing) {
             Ok(value) => value
                 .filter(|value| !cell::is_null(value))
@@ -172,7 +180,11 @@ impl Column {
             Err(_) => None,
         };
         number.unwrap_or_else(|| {
-            self.stray.get_or_insert_with(|| Value { bytes: cell.into(), first_row: row });
+            self.stray.get_or_insert_with(|| Value {
+                bytes: cell.into(),
+                first_row: row,
+                is_typed: false,
+            });
             f64::NAN
         })
     }
@@ -203,7 +215,7 @@ impl Column {
 
     /// Takes a distinct cell that was counted elsewhere, and so has no rows to replay.
     pub fn add_counted(&mut self, cell: &[u8], count: u64) {
-        self.values.push(Value { bytes: cell.into(), first_row: 0 });
+        self.values.push(Value { bytes: cell.into(), first_row: 0, is_typed: self.is_typed });
         self.counts.push(count);
     }
 
@@ -266,7 +278,8 @@ impl Column {
     pub fn weigh(&mut self) {
         let (done, ambiguous) = &mut self.weighed;
         for (code, value) in self.values.iter().enumerate().skip(*done) {
-            if let Ok(Some(text)) = cell::value(&value.bytes, &self.missing)
+            if !value.is_typed
+                && let Ok(Some(text)) = cell::value(&value.bytes, &self.missing)
                 && self.evidence.count(&text)
             {
                 ambiguous.get_or_insert(code);
@@ -293,7 +306,8 @@ impl Column {
     fn coded_profile(&self) -> (Profile, Option<usize>) {
         let (mut profile, mut word) = (Profile::default(), None);
         for (code, text) in self.texts() {
-            if profile.count(&text, self.counts[code], self.notation) {
+            let decimal = Some(self.notation.mark(self.values[code].is_typed));
+            if profile.count(&text, self.counts[code], Notation { decimal, ..self.notation }) {
                 word.get_or_insert(code);
             }
         }
@@ -303,12 +317,15 @@ impl Column {
     /// Completes the profile.
     pub fn finish(&mut self, rows: u64, table: &str, lines: &LineNumbers) {
         let (mut profile, word) = self.coded_profile();
-        let word = word.map(|code| &self.values[code]).or(self.stray.as_ref());
-        profile.first_word = word.map(|word| Word {
-            text: String::from_utf8_lossy(word.bytes.trim_ascii()).into(),
+        let placed = |value: &Value| Word {
+            text: String::from_utf8_lossy(value.bytes.trim_ascii()).into(),
             table: table.into(),
-            line: lines.of(word.first_row),
-        });
+            line: lines.of(value.first_row),
+        };
+        profile.first_word =
+            word.map(|code| &self.values[code]).or(self.stray.as_ref()).map(placed);
+        let non_mark = self.texts().find(|(_, text)| cell::mark(text).is_none());
+        profile.first_non_mark = non_mark.map(|(code, _)| placed(&self.values[code]));
         profile.alike = cell::alike(self.texts().take(FEW_NUMBERS).map(|(_, text)| text));
         profile.rows = rows;
         profile.is_measured = matches!(self.keep, Keep::Numbers | Keep::NumbersAndText);

@@ -213,6 +213,7 @@ impl Scaled {
         let mut rule = Rule::new(&column.name, scale, scales, column.notation);
         let labels = column.values.iter().chain(&column.stray).map(|value| {
             let mut labels = Vec::new();
+            rule.set_typed(value.is_typed);
             let result = rule.apply(&value.bytes, &mut labels);
             result.map(|()| labels).map_err(|error| (error.into(), value.first_row))
         });
@@ -239,9 +240,12 @@ impl Scaled {
             coded.iter().map(|ids| (ids.len() < 2).then(|| ids.first().copied().unwrap_or(none())));
         let mut partial = vec![Vec::new(); if rule.is_fuzzy() { column.values.len() } else { 0 }];
         for (value, partial) in column.values.iter().zip(&mut partial) {
+            rule.set_typed(value.is_typed);
             rule.apply(&value.bytes, &mut Vec::new()).expect("it was taken before");
             rule.partial(|name| context.add_attribute(name), partial);
         }
+        // Cells that are kept as text have lost their marks, and go by the coded ones.
+        rule.set_typed(column.values.iter().any(|value| value.is_typed));
         Ok(Self { single: single.collect(), rule, coded, partial, labels: Vec::new() })
     }
 

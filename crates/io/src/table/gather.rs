@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::column::Column;
-use super::{Note, Options, Record, Source, Spool, Table};
+use super::{Note, Options, Record, Source, Spool, Table, footer};
 use crate::escape::excerpt;
 use crate::read::Fault;
 use crate::scale::profile::Evidence;
@@ -43,7 +43,6 @@ pub(super) fn table(
 ) -> Result<Table, Fault> {
     let mut pass = Pass::new(name, options, delimiter);
     let (mut record, mut last) = (Record::new(), Record::new());
-    pass.typed_numbers = source.typed_numbers();
     pass.add_columns(source.header())?;
     while source.read(&mut record)? {
         if record.len() > pass.table.columns.len() {
@@ -56,11 +55,12 @@ pub(super) fn table(
     pass.finish(source.notes(), &last)
 }
 
-/// A table of so many rows, of which only each column's distinct cells and their counts are known.
+/// A table of so many rows, of which only each column's distinct cells and their counts are known,
+/// and whether they are typed numbers.
 pub(super) fn counted<'a>(
     name: String,
     header: &[String],
-    cells: impl Iterator<Item = Vec<(&'a str, u64)>>,
+    cells: impl Iterator<Item = (Vec<(&'a str, u64)>, bool)>,
     rows: u64,
     options: &Options,
 ) -> Result<Table, Fault> {
@@ -68,25 +68,15 @@ pub(super) fn counted<'a>(
     pass.table.lines.add(0, 0);
     pass.table.rows = rows;
     pass.add_columns(header)?;
-    for (column, cells) in pass.table.columns.iter_mut().zip(cells) {
+    for (column, (cells, is_typed)) in pass.table.columns.iter_mut().zip(cells) {
+        column.is_typed = is_typed;
         cells.into_iter().for_each(|(cell, count)| column.add_counted(cell.as_bytes(), count));
     }
     pass.finish(Vec::new(), &Record::new())
 }
 
-fn is_total(row: &Record) -> bool {
-    let first =
-        row.iter().map(<[u8]>::trim_ascii).find(|cell| !cell.is_empty()).unwrap_or_default();
-    let label = first.strip_suffix(b":").unwrap_or(first);
-    ["total", "totals", "grand total", "sum"]
-        .iter()
-        .any(|word| label.eq_ignore_ascii_case(word.as_bytes()))
-}
-
 pub(super) struct Pass<'a> {
     pub table: Table,
-    /// For each column, whether it has numbers that were spelled here, and so with a point.
-    pub typed_numbers: Vec<bool>,
     options: &'a Options,
     delimiter: Option<u8>,
     names: HashSet<String>,
@@ -100,8 +90,7 @@ impl<'a> Pass<'a> {
         let (columns, lines, spool, notes) =
             (Vec::new(), LineNumbers::default(), Spool::default(), Vec::new());
         let table = Table { name, hash: 0, columns, rows: 0, lines, spool, notes };
-        let (typed_numbers, names) = Default::default();
-        Self { table, typed_numbers, options, delimiter, names, rows: 0, bytes: 0 }
+        Self { table, options, delimiter, names: HashSet::default(), rows: 0, bytes: 0 }
     }
 
     pub fn add_columns(&mut self, header: &[String]) -> Result<(), Cause> {
@@ -124,9 +113,11 @@ impl<'a> Pass<'a> {
     #[inline]
     fn add(&mut self, record: &Record) -> Result<(), Fault> {
         let table = &mut self.table;
+        record.typed().iter().for_each(|&index| table.columns[index].is_typed = true);
         for (column, cell) in table.columns.iter_mut().zip(record.cells()) {
             column.add(cell, table.rows);
         }
+        record.typed().iter().for_each(|&index| table.columns[index].is_typed = false);
         if self.count_row(record.line, record.size()) { self.end_block() } else { Ok(()) }
     }
 
@@ -170,17 +161,14 @@ impl<'a> Pass<'a> {
             column.weigh();
             all.absorb(&column.evidence);
         }
-        // A typed number is written with a point, whatever the text beside it has.
+        // Only delimited text is sure to have one writer for all its columns.
         let mut shared = all.notation();
         shared.decimal = shared.decimal.filter(|_| self.delimiter.is_some());
         let range = only.map_or(0..columns.len(), |index| index..index + 1);
-        for (index, column) in range.clone().zip(&mut columns[range]).filter(|it| it.1.is_coded()) {
+        for column in columns[range].iter_mut().filter(|column| column.is_coded()) {
             let sources = [self.options.notation, column.evidence.notation(), shared];
             column.notation.dates = sources.iter().find_map(|notation| notation.dates);
-            column.notation.decimal = match self.typed_numbers.get(index) {
-                Some(true) => Some(Decimal::Point),
-                _ => sources.iter().find_map(|notation| notation.decimal),
-            };
+            column.notation.decimal = sources.iter().find_map(|notation| notation.decimal);
             if column.notation.decimal.is_none()
                 && let Some((cell, row)) = column.ambiguous_number()
                 && is_in_doubt(cell, self.delimiter)
@@ -196,7 +184,7 @@ impl<'a> Pass<'a> {
     pub fn finish(mut self, notes: Vec<Note>, last: &Record) -> Result<Table, Fault> {
         self.end_block()?;
         self.table.notes = notes;
-        self.table.notes.extend(is_total(last).then_some(Note::Total { line: last.line }));
+        self.table.notes.extend(footer::doubt(last));
         self.interpret(None)?;
         let Table { name, columns, rows, lines, .. } = &mut self.table;
         columns.iter_mut().for_each(|column| column.finish(*rows, name, lines));

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::footer::{FOOTER, is_caption};
 use super::note::EmptyRows;
 use super::{Note, Options, Record, Rows, Source};
 use crate::escape::{excerpt, is_formula};
@@ -19,6 +20,10 @@ pub(super) struct Headed<R> {
     header: Vec<String>,
     notes: Vec<Note>,
     empty: EmptyRows,
+    /// The line of the last row, once there is one.
+    line: Option<u64>,
+    /// Only the first gap among the rows can set a footer apart, since more gaps make groups.
+    may_have_footer: bool,
 }
 
 impl<R: Rows> Headed<R> {
@@ -37,13 +42,39 @@ impl<R: Rows> Headed<R> {
             (0..sample.first().map_or(0, Record::len)).map(unnamed).collect()
         } else {
             let at = if options.header.is_some() { 0 } else { header_row(&sample) };
+            let lower = options.header.is_none().then(|| under_groups(&sample[at..])).flatten();
+            let at = at + usize::from(lower.is_some());
             let row = sample.drain(..=at).next_back().expect("the header is in the sample");
+            let row = lower.unwrap_or(row);
             notes.extend((at > 0).then_some(Note::Title { header: row.line }));
             let is_doubtful = options.header.is_none() && is_like_data(&row, &sample);
             notes.extend(is_doubtful.then_some(Note::HeaderLikeData));
             names(&row, &sample)?
         };
-        Ok(Self { rows, sample: sample.into(), header, notes, empty })
+        let may_have_footer = header.len() > 1 && !options.is_sample;
+        Ok(Self { rows, sample: sample.into(), header, notes, empty, line: None, may_have_footer })
+    }
+
+    /// Whether this row, which follows a gap, and all the rest are captions.
+    #[cold]
+    fn is_footer(&mut self, first: &Record) -> Result<bool, Fault> {
+        self.may_have_footer = false;
+        if !is_caption(first) {
+            return Ok(false);
+        }
+        let mut record = Record::new();
+        while self.sample.len() < FOOTER
+            && next_filled(&mut self.rows, &mut record, &mut self.empty)?
+        {
+            self.sample.push_back(std::mem::take(&mut record));
+        }
+        let is_footer = self.sample.len() < FOOTER && self.sample.iter().all(is_caption);
+        if is_footer {
+            let text = excerpt(first.get(0).unwrap_or_default().trim_ascii());
+            self.notes.push(Note::Footer { line: first.line, text });
+            self.sample.clear();
+        }
+        Ok(is_footer)
     }
 }
 
@@ -54,6 +85,10 @@ impl<R: Rows> Rows for Headed<R> {
             Some(early) => *record = early,
             None if next_filled(&mut self.rows, record, &mut self.empty)? => {}
             None => return Ok(false),
+        }
+        let has_gap = self.line.replace(record.line).is_some_and(|last| last + 1 < record.line);
+        if has_gap && self.may_have_footer && self.is_footer(record)? {
+            return Ok(false);
         }
         record.check_len(self.header.len()).map_err(|cause| cause.at(record.line))?;
         Ok(true)
@@ -143,6 +178,26 @@ fn header_row(rows: &[Record]) -> usize {
         && !is_crosses(row)
         && !is_like_data(row, below);
     if is_header { at } else { 0 }
+}
+
+/// The header of a cross table, if the first row only groups the columns that the second names.
+/// A name whose cell spans both rows is in the first.
+fn under_groups(rows: &[Record]) -> Option<Record> {
+    let [upper, lower, below @ ..] = rows else { return None };
+    let pairs = || upper.iter().zip(lower.iter());
+    let mut data = below.iter().filter(|row| !is_caption(row)).peekable();
+    let is_grouped = upper.len() == lower.len()
+        && pairs().skip(1).any(|(group, name)| !is_filled(group) && is_filled(name))
+        && lower.iter().skip(1).all(|name| !is_filled(name) || !is_mark(name) && !is_number(name))
+        && 2 * filled(lower) > lower.len()
+        && data.peek().is_some()
+        && data.all(is_crosses);
+    is_grouped.then(|| {
+        let names = pairs().map(|(group, name)| if is_filled(name) { name } else { group });
+        let mut header: Record = names.collect();
+        header.line = lower.line;
+        header
+    })
 }
 
 /// Whether most of the columns that have numbers below it have one in this row too.

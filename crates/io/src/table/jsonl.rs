@@ -30,7 +30,8 @@ use crate::{Cause, limits};
 pub struct JsonParser {
     header: Vec<String>,
     indexes: HashMap<String, usize>,
-    cells: Vec<Vec<u8>>,
+    /// The text of each, and whether it is a [typed](Record::typed) number's.
+    cells: Vec<(Vec<u8>, bool)>,
     /// The column of the value that is being read.
     path: String,
 }
@@ -58,7 +59,10 @@ impl JsonParser {
             return Err(Cause::expected("a JSON object on each line", line));
         }
         let known = self.header.len();
-        self.cells.iter_mut().for_each(Vec::clear);
+        for (text, is_typed) in &mut self.cells {
+            text.clear();
+            *is_typed = false;
+        }
         self.path.clear();
         let mut json = serde_json::Deserializer::from_slice(line);
         let parsed = Field { parser: self, depth: 0 }.deserialize(&mut json);
@@ -71,12 +75,15 @@ impl JsonParser {
             ));
         }
         record.clear();
-        self.cells.iter().for_each(|cell| record.push(cell));
+        for (text, is_typed) in &self.cells {
+            record.push(text);
+            record.mark_typed(*is_typed);
+        }
         Ok(())
     }
 
     /// The cell of the column at the path, which has to be empty.
-    fn cell<E: Error>(&mut self) -> Result<&mut Vec<u8>, E> {
+    fn cell<E: Error>(&mut self) -> Result<&mut (Vec<u8>, bool), E> {
         let index = match self.indexes.get(&self.path) {
             Some(&index) => index,
             None if self.header.len() == limits::COLUMNS => {
@@ -85,12 +92,12 @@ impl JsonParser {
             None => {
                 self.indexes.insert(self.path.clone(), self.header.len());
                 self.header.push(self.path.clone());
-                self.cells.push(Vec::new());
+                self.cells.push(Default::default());
                 self.header.len() - 1
             }
         };
         match &mut self.cells[index] {
-            cell if cell.is_empty() => Ok(cell),
+            cell if cell.0.is_empty() => Ok(cell),
             _ => Err(E::custom(format_args!("the key `{}` occurs twice", self.path))),
         }
     }
@@ -104,7 +111,7 @@ struct Field<'a> {
 
 impl Field<'_> {
     fn print<E: Error>(self, value: impl fmt::Display) -> Result<(), E> {
-        self.parser.cell().map(|cell| print(cell, value))
+        self.parser.cell().map(|(text, _)| print(text, value))
     }
 }
 
@@ -140,7 +147,10 @@ impl<'de> Visitor<'de> for Field<'_> {
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
-        self.print(Shown(value))
+        let (text, is_typed) = self.parser.cell()?;
+        print(text, Shown(value));
+        *is_typed = true;
+        Ok(())
     }
 
     fn visit_str<E: Error>(self, value: &str) -> Result<(), E> {
@@ -148,7 +158,7 @@ impl<'de> Visitor<'de> for Field<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let cell = self.parser.cell()?;
+        let (cell, _) = self.parser.cell()?;
         while let Some(item) = items.next_element::<Value>()? {
             cell.push(ITEM);
             match item {

@@ -14,6 +14,7 @@ mod column;
 mod context;
 mod csv;
 mod delimited;
+mod footer;
 mod gather;
 mod header;
 mod jsonl;
@@ -63,11 +64,6 @@ trait Rows {
 trait Source: Rows {
     /// The names of the columns so far. Each record is as long as the header is after reading it.
     fn header(&self) -> &[String];
-
-    /// For each column, whether its type is a number's. Empty where the format does not say.
-    fn typed_numbers(&self) -> Vec<bool> {
-        Vec::new()
-    }
 
     /// What was passed over on the way.
     fn notes(&self) -> Vec<Note> {
@@ -148,6 +144,11 @@ impl Table {
     /// The name of each cell of a record, with how its numbers and dates are spelled.
     pub fn notations(&self) -> impl Iterator<Item = (&str, Notation)> {
         self.columns.iter().map(|column| (column.name.as_str(), column.notation))
+    }
+
+    /// The columns that the options do not leave out.
+    pub fn selected(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().filter(|it| it.is_selected).map(|it| it.name.as_str())
     }
 
     /// Whether a column holds a number that is not whole.

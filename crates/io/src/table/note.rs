@@ -31,6 +31,18 @@ pub enum Note {
         /// Its line.
         line: u64,
     },
+    /// The last row is read as an object, but looks like a legend or a source.
+    Caption {
+        /// Its line.
+        line: u64,
+    },
+    /// The last rows, under an empty one, are a legend or a source, and not objects.
+    Footer {
+        /// The line of the first.
+        line: u64,
+        /// The start of that line, quoted and safe to print.
+        text: String,
+    },
     /// A workbook has several sheets.
     Sheet {
         /// The one that is read.
@@ -59,6 +71,15 @@ impl fmt::Display for Note {
             Self::PairsHeader => f.write_str("the first row is read as a header, not as a pair"),
             Self::Total { line } => {
                 write!(f, "line {line} is read as an object; remove it if it is a row of totals")
+            }
+            Self::Caption { line } => {
+                write!(f, "line {line} is read as an object; remove it if it is a legend or source")
+            }
+            Self::Footer { line, text } => {
+                write!(
+                    f,
+                    "the rows from line {line} on, {text}, are read as a legend, not as objects"
+                )
             }
             Self::Sheet { read, others } => {
                 let (read, others) = (printable(read), others.join("`, `"));

@@ -19,12 +19,17 @@ pub struct Options {
     pub columns: Option<Vec<String>>,
     /// The scales of any of the columns.
     pub scales: Scales,
+    /// Whether more rows can follow the input, so that its last are never taken for a legend.
+    pub is_sample: bool,
     /// The columns whose scales have been applied before, and so must not be refined.
     settled: HashSet<String>,
+    /// Those of them that these tables skip.
+    skipped: HashSet<String>,
 }
 
 impl Options {
-    /// Takes on the scales of a context that the tables are to join.
+    /// Takes on the scales of a context that the tables are to join. A column that these options
+    /// skip keeps its scale, but gives these tables no attributes.
     ///
     /// # Errors
     /// If one of them differs from the scale that these options give its column.
@@ -32,6 +37,13 @@ impl Options {
         let mut united = earlier.clone();
         united.unite(&self.scales)?;
         for (column, scale) in earlier.iter().filter(|(_, scale)| **scale != Scale::Skip) {
+            if self.scale(column) == Some(&Scale::Skip) {
+                if scale.is_role() {
+                    let (column, first) = (column.into(), scale.clone());
+                    return Err(ScaleError::Conflict { column, first, second: Scale::Skip });
+                }
+                self.skipped.insert(column.into());
+            }
             united.set(column, scale.clone());
             self.settled.insert(column.into());
         }
@@ -54,6 +66,7 @@ impl Options {
 
     pub(crate) fn selects(&self, column: &str) -> bool {
         self.columns.as_ref().is_none_or(|listed| listed.iter().any(|name| name == column))
+            && !self.skipped.contains(column)
     }
 
     /// The given scale of a column, unless the list of columns overrules it.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::Bytes;
-use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit, Type as Physical};
+use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::reader::RowIter;
@@ -30,7 +30,6 @@ pub(super) struct File {
 /// What a field's values do not say of themselves.
 enum Shape {
     Plain,
-    Fraction,
     /// Nanoseconds come as a bare number, and no unit says whether it counts in UTC or on the wall.
     Time {
         nanoseconds: i128,
@@ -69,7 +68,6 @@ fn shapes(group: &Type, prefix: &str, header: &mut Vec<String>) -> Vec<Shape> {
         let time = match info.logical_type_ref() {
             Some(LogicalType::Timestamp(time)) => time,
             Some(LogicalType::Time(_)) => return Shape::Clock,
-            _ if has_fractions(field) => return Shape::Fraction,
             _ => return Shape::Plain,
         };
         let nanoseconds = match time.unit {
@@ -80,19 +78,6 @@ fn shapes(group: &Type, prefix: &str, header: &mut Vec<String>) -> Vec<Shape> {
         Shape::Time { nanoseconds, is_utc: time.is_adjusted_to_u_t_c }
     };
     group.get_fields().iter().map(|field| &**field).map(shape).collect()
-}
-
-fn has_fractions(field: &Type) -> bool {
-    let info = field.get_basic_info();
-    field.is_primitive() && matches!(field.get_physical_type(), Physical::FLOAT | Physical::DOUBLE)
-        || info.converted_type() == ConvertedType::DECIMAL
-}
-
-fn fractions(shape: &Shape) -> Vec<bool> {
-    match shape {
-        Shape::Struct(inner) => inner.iter().flat_map(fractions).collect(),
-        shape => vec![matches!(shape, Shape::Fraction)],
-    }
 }
 
 /// Appends the cells of a struct, which can be null.
@@ -111,7 +96,13 @@ fn push(row: Option<&Row>, shapes: &[Shape], record: &mut Record) {
             (Shape::Clock, &Field::Long(count)) => {
                 record.push_with(|out| write_clock(count, 9, out))
             }
-            (_, field) => record.push_with(|out| write(field, out)),
+            (_, field) => {
+                record.push_with(|out| write(field, out));
+                record.mark_typed(matches!(
+                    field,
+                    Field::Double(_) | Field::Float(_) | Field::Float16(_) | Field::Decimal(_)
+                ));
+            }
         }
     }
 }
@@ -162,9 +153,5 @@ impl Rows for File {
 impl Source for File {
     fn header(&self) -> &[String] {
         &self.header
-    }
-
-    fn typed_numbers(&self) -> Vec<bool> {
-        self.shapes.iter().flat_map(fractions).collect()
     }
 }

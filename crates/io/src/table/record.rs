@@ -20,6 +20,7 @@ pub struct Record {
     pub(super) line: u64,
     /// It was read from text with quotes.
     pub(super) is_quoted: bool,
+    typed: Vec<usize>,
 }
 
 /// A cell, with the bytes after it.
@@ -124,6 +125,22 @@ impl Record {
     /// Removes all cells.
     pub fn clear(&mut self) {
         (self.len, self.is_quoted) = (0, false);
+        self.typed.clear();
+    }
+
+    /// The places of the cells that spell a typed number which can have a fraction. These have a
+    /// decimal point, whatever the mark of the numbers that came as text.
+    #[inline]
+    pub fn typed(&self) -> &[usize] {
+        &self.typed
+    }
+
+    /// Counts the last cell among the [typed](Self::typed) ones, or not.
+    #[inline]
+    pub(super) fn mark_typed(&mut self, is_typed: bool) {
+        if is_typed {
+            self.typed.push(self.len - 1);
+        }
     }
 
     /// Appends a cell.
@@ -149,6 +166,7 @@ impl Record {
     /// Becomes the cells of a line that has no quotes, and is within the limit on lines.
     #[inline]
     pub(super) fn split(&mut self, line: &[u8], delimiter: u8) {
+        self.typed.clear();
         self.bytes.clear();
         self.bytes.extend_from_slice(line);
         self.bytes.extend([!delimiter; 64]);
@@ -172,6 +190,7 @@ impl Record {
     /// Tells whether that is so.
     #[inline]
     pub(super) fn split_quoted(&mut self, line: &[u8], delimiter: u8) -> bool {
+        self.typed.clear();
         self.bytes.resize(line.len() + 1 + PADDING, 0);
         self.ends.resize(self.ends.len().max(line.len() + 1), 0);
         let (bytes, ends) = (&mut self.bytes[..], &mut self.ends[..]);

@@ -17,11 +17,18 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// The cells that have a value, since a far corner can make the rectangle around them huge.
 #[derive(Default)]
 pub(super) struct Sheet {
-    /// The row, the column and the text of each, in reading order.
-    cells: Vec<(u32, u32, Range<u32>)>,
+    /// In reading order.
+    cells: Vec<Filled>,
     text: Vec<u8>,
     columns: Range<u32>,
     next: usize,
+}
+
+struct Filled {
+    row: u32,
+    column: u32,
+    text: Range<u32>,
+    is_typed: bool,
 }
 
 fn damaged(error: impl Display) -> Fault {
@@ -62,7 +69,7 @@ impl Sheet {
     }
 
     fn is_table(&self) -> bool {
-        let row = |cell: Option<&(u32, _, _)>| cell.map(|cell| cell.0);
+        let row = |cell: Option<&Filled>| cell.map(|cell| cell.row);
         self.columns.len() > 1 && row(self.cells.first()) != row(self.cells.last())
     }
 
@@ -77,10 +84,13 @@ impl Sheet {
             if column as usize >= limits::COLUMNS {
                 return Err(Cause::MANY_COLUMNS.at(u64::from(row) + 1));
             }
-            sheet.cells.extend((end > start).then_some((row, column, start..end)));
+            let is_typed = matches!(cell.get_value(), DataRef::Float(_) | DataRef::DateTime(_))
+                && sheet.text[start as usize..].contains(&b'.');
+            let filled = Filled { row, column, text: start..end, is_typed };
+            sheet.cells.extend((end > start).then_some(filled));
         }
-        sheet.cells.sort_by_key(|&(row, column, _)| (row, column));
-        let columns = || sheet.cells.iter().map(|cell| cell.1);
+        sheet.cells.sort_by_key(|cell| (cell.row, cell.column));
+        let columns = || sheet.cells.iter().map(|cell| cell.column);
         sheet.columns = columns().min().unwrap_or(0)..columns().max().map_or(0, |last| last + 1);
         Ok(sheet)
     }
@@ -142,20 +152,23 @@ fn write_time(time: &ExcelDateTime, out: &mut Vec<u8>) {
 
 impl Rows for Sheet {
     fn read(&mut self, record: &mut Record) -> Result<bool, Fault> {
-        let Some(&(row, ..)) = self.cells.get(self.next) else { return Ok(false) };
+        let Some(&Filled { row, .. }) = self.cells.get(self.next) else { return Ok(false) };
         record.clear();
         record.line = u64::from(row) + 1;
         for column in self.columns.clone() {
-            let mut text = 0..0;
-            while let Some(cell) = self.cells.get(self.next).filter(|c| (c.0, c.1) == (row, column))
+            let (mut text, mut is_typed) = (0..0, false);
+            while let Some(cell) =
+                self.cells.get(self.next).filter(|c| (c.row, c.column) == (row, column))
             {
-                text = cell.2.start as usize..cell.2.end as usize;
+                (text, is_typed) =
+                    (cell.text.start as usize..cell.text.end as usize, cell.is_typed);
                 self.next += 1;
             }
             if text.len() > limits::LINE_BYTES {
                 return Err(Cause::LONG_LINE.at(record.line));
             }
             record.push(&self.text[text]);
+            record.mark_typed(is_typed);
         }
         Ok(true)
     }

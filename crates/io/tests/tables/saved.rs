@@ -122,3 +122,34 @@ fn other_delimiters_inside_cells_do_not_mislead() {
         assert_eq!(attributes(&read(text, &[])).last(), Some(&last), "{text}");
     }
 }
+
+#[test]
+fn other_spellings_of_marks_count_only_in_a_cross_table() {
+    for (yes, no) in [("•", ""), ("x", "–"), ("oui", "non"), ("WAHR", "FALSCH"), ("ü", "-")] {
+        let text = format!("n;a;b\np;{yes};{no}\nq;{no};{yes}\n");
+        assert_eq!(rows(&read(text, &[])), ["p: a", "q: b"]);
+    }
+    let context = read("n,a,b\np,yes,red\nq,-,red\nr,no,red\n", &[]);
+    assert_eq!(attributes(&context), ["a=yes", "a=-", "a=no", "b=red"]);
+}
+
+#[test]
+fn a_legend_is_no_object_only_under_an_empty_row() {
+    let table = ",a,b\np,x,\nq,,x\n";
+    for footer in ["Source: a book,,\n", "Legend:,x,applies\n\nx = applies\n"] {
+        let text = format!("{table}\n{footer}");
+        assert_eq!(rows(&read(&text, &[])), ["p: a", "q: b"]);
+        assert!(matches!(notes(&text)[0], Note::Footer { line: 5, .. }));
+    }
+    for (rest, objects) in [("\nr,,\n", 3), ("\nBirds:,,\nr,x,\n", 4), ("\nr,x,\n\ns: t,,\n", 4)] {
+        assert_eq!(read(format!("{table}{rest}"), &[]).object_count(), objects, "{rest}");
+    }
+    assert_eq!(notes(&format!("{table}Source: a book,,\n")), [Note::Caption { line: 4 }]);
+}
+
+#[test]
+fn a_row_of_groups_above_a_cross_table_is_a_title() {
+    let text = "name,motion,,size,,old\n,flows,stands,big,small,\np,x,,x,,x\nq,,x,,x,\n";
+    assert_eq!(rows(&read(text, &[])), ["p: flows big old", "q: stands small"]);
+    assert_eq!(notes(text), [Note::Title { header: 2 }]);
+}

@@ -48,3 +48,15 @@ fn json_lines_have_keys_in_any_order() {
         assert_eq!(result.unwrap_err().line, Some(2), "{bad}");
     }
 }
+
+#[test]
+fn typed_numbers_keep_their_point_under_a_decimal_comma() {
+    // Past its first block, a column of many numbers is no longer kept as codes.
+    let many: String = (0..6000).map(|row| format!("{{\"w\": {}.125}}\n", row % 3000)).collect();
+    let mut options = Options::default();
+    options.notation.decimal = Some(concepta_io::scale::Decimal::Comma);
+    for (name, bytes) in [("a", BOOK), ("a", PARQUET), ("a.jsonl", many.as_bytes())] {
+        let read = |options| rows(&try_read(name, bytes, options).unwrap());
+        assert_eq!(read(options.clone()), read(Options::default()));
+    }
+}

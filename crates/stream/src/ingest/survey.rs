@@ -85,6 +85,7 @@ pub(super) fn layout(
             (Format::Csv, good_rows(&[&header.unwrap_or_default(), text].concat(), syntax))
         }
     };
+    options.is_sample = true;
     let reader = Reader::new().format(format).tables(options);
     let Loaded::Table(table) = reader.load(Input::new(name, &text[..])?)? else {
         unreachable!("both formats hold tables");

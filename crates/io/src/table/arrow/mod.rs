@@ -61,10 +61,12 @@ fn read(
     let mut last = None;
     for batch in batches {
         let batch = batch.map_err(invalid)?;
-        let is_number = |(array, _): &Leaf| array.data_type().is_numeric();
-        reading.pass.typed_numbers = leaves(&batch).iter().map(is_number).collect();
-        if reading.pass.typed_numbers.len() != header.len() {
+        let leaves = leaves(&batch);
+        if leaves.len() != header.len() {
             return Err(Cause::invalid("Arrow", "a batch does not fit the schema").into());
+        }
+        for (column, (array, _)) in reading.pass.table.columns.iter_mut().zip(leaves) {
+            column.is_typed = is_number(array.data_type());
         }
         let mut done = 0;
         while done < batch.num_rows() {
@@ -138,6 +140,14 @@ impl Reading<'_> {
             }
         }
         Ok(done)
+    }
+}
+
+fn is_number(kind: &DataType) -> bool {
+    match kind {
+        DataType::Dictionary(_, values) => is_number(values),
+        DataType::RunEndEncoded(_, values) => is_number(values.data_type()),
+        _ => kind.is_numeric(),
     }
 }
 

@@ -3,7 +3,7 @@
 use arrow_array::RecordBatch;
 use arrow_schema::{DataType, Fields, Schema};
 
-use super::{add_names, invalid, leaves, spell};
+use super::{add_names, invalid, is_number, leaves, spell};
 use crate::table::Record;
 use crate::{Cause, ReadError, limits};
 
@@ -36,11 +36,14 @@ pub fn arrow_records(
     let spellers: Result<Vec<_>, _> =
         leaves.iter().map(|(array, _)| spell::speller(array)).collect();
     let spellers = spellers.map_err(|error| invalid(error).named(name))?;
+    let has_fractions = |kind: &DataType| is_number(kind) && !kind.is_integer();
+    let typed: Vec<_> = leaves.iter().map(|(array, _)| has_fractions(array.data_type())).collect();
     let mut each = |row| {
         record.clear();
-        for (spell, (_, nulls)) in spellers.iter().zip(&leaves) {
+        for ((spell, (_, nulls)), &is_typed) in spellers.iter().zip(&leaves).zip(&typed) {
             let is_valid = nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
             record.push_with(|out| is_valid.then(|| spell(row, out)));
+            record.mark_typed(is_typed);
             if record.size() > limits::LINE_BYTES {
                 return Err(Cause::LONG_LINE);
             }
