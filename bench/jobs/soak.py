@@ -23,8 +23,9 @@ from bench.suite import Suite
 
 TICKS_A_SECOND = 10
 STREAM_MB = 512
-# In the pairs model a concept's timeline holds every key for a moment, at about 130 bytes each.
-SERVER_MB = {"rows": 512, "pairs": 2048}
+# In the pairs model a concept's timeline holds every key for a moment: 900 MB by the end. The cap
+# counts reserved memory too, which passes 2 GB then.
+SERVER_MB = {"rows": 512, "pairs": 4096}
 WINDOW = 10_000
 MODELS = {"rows": (), "pairs": ("--object", "visit")}
 OPTIONS = ("--time", "at", "--columns", "zone,load,smoke,flood", "--window", str(WINDOW))
