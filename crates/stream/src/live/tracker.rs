@@ -1,5 +1,7 @@
 //! Follows the window event by event, by AddAtom and removal, and tells what came and went.
 
+use std::hash::Hash;
+
 use concepta_core::{AttributeId, Concept, ConceptId, Context, Miner, ObjectId, Result};
 use foldhash::HashMap;
 
@@ -12,24 +14,12 @@ use super::{Bounds, Change};
 /// the others.
 const DORMANT: usize = if cfg!(debug_assertions) { 2 } else { 4096 };
 
-/// How often each small number is there.
-#[derive(Default)]
-struct Counts {
-    counts: Vec<u32>,
-    distinct: usize,
-}
-
-impl Counts {
-    fn add(&mut self, number: usize, step: i32) {
-        self.counts.resize(self.counts.len().max(number + 1), 0);
-        let count = &mut self.counts[number];
-        self.distinct += usize::from(*count == 0);
-        *count = count.wrapping_add_signed(step);
-        self.distinct -= usize::from(*count == 0);
-    }
-
-    fn has(&self, number: usize) -> bool {
-        self.counts.get(number).is_some_and(|&count| count > 0)
+/// Counts one more or one fewer of something. What is not there has no entry.
+fn tally<K: Copy + Eq + Hash>(counts: &mut HashMap<K, u32>, key: K, step: i32) {
+    let count = counts.entry(key).or_default();
+    *count = count.wrapping_add_signed(step);
+    if *count == 0 {
+        counts.remove(&key);
     }
 }
 
@@ -40,8 +30,8 @@ pub(super) struct Tracker {
     /// Each object's id in the lattice, its row in the vocabulary, and its time.
     objects: HashMap<Name, (ObjectId, Vec<AttributeId>, i64)>,
     /// How many objects have each attribute of the vocabulary, and each length of row.
-    holders: Counts,
-    lengths: Counts,
+    holders: HashMap<AttributeId, u32>,
+    lengths: HashMap<usize, u32>,
     /// The vocabulary's id for each attribute of the lattice that has been told of.
     in_vocabulary: Vec<AttributeId>,
     /// By id, whether a concept with objects is in the live lattice.
@@ -91,18 +81,18 @@ impl Tracker {
     }
 
     pub fn is_cluttered(&self) -> bool {
-        self.held.lattice.context().attribute_count() - self.holders.distinct
-            > DORMANT.max(4 * self.holders.distinct)
+        self.held.lattice.context().attribute_count() - self.holders.len()
+            > DORMANT.max(4 * self.holders.len())
     }
 
     fn count(&mut self, row: &[AttributeId], step: i32) {
-        row.iter().for_each(|attribute| self.holders.add(attribute.index(), step));
-        self.lengths.add(row.len(), step);
+        row.iter().for_each(|&attribute| tally(&mut self.holders, attribute, step));
+        tally(&mut self.lengths, row.len(), step);
     }
 
     /// Whether no object has all the attributes that occur.
     fn has_empty_concept(&self) -> bool {
-        !self.lengths.has(self.holders.distinct)
+        !self.lengths.contains_key(&self.holders.len())
     }
 
     /// Catches up with these distinct objects of the window.
