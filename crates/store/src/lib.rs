@@ -35,7 +35,7 @@ use database::{Database, Kind};
 pub use draft::Draft;
 pub use error::{Error, Result};
 pub use header::{MAGIC, VERSION};
-pub use log::{Log, Shelf, is_in_use};
+pub use log::{Log, Shelf, copy, has_writer, is_in_use};
 pub use saved::Saved;
 pub use spill::Spill;
 

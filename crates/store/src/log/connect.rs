@@ -5,6 +5,8 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{self, Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use rusqlite::OpenFlags;
 
@@ -61,15 +63,28 @@ pub(super) fn writer(path: &Path, may_create: bool) -> Result<(Database, File)> 
     run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
          PRAGMA journal_size_limit = 16777216; PRAGMA user_version")?;
 
-    // SQLite locks the database and the log's index, but never the log. On Windows, a lock on the
-    // log would keep SQLite itself out.
-    let lock = beside(&fs::canonicalize(&path)?, if cfg!(windows) { "-lock" } else { "-wal" });
-    let lock = File::options().append(true).create(true).open(lock)?;
-    match lock.try_lock() {
-        Ok(()) => Ok((database, lock)),
-        Err(TryLockError::WouldBlock) => Err(Error::Busy),
-        Err(TryLockError::Error(error)) => Err(error.into()),
+    let lock = File::options().append(true).create(true).open(lock_path(&path)?)?;
+    // Someone who only asks whether there is a writer has the lock for a moment.
+    for _ in 0..5 {
+        match lock.try_lock() {
+            Ok(()) => return Ok((database, lock)),
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
+            Err(TryLockError::Error(error)) => return Err(error.into()),
+        }
     }
+    Err(Error::Busy)
+}
+
+/// SQLite locks the database and the log's index, but never the log. On Windows, a lock on the log
+/// would keep SQLite itself out.
+fn lock_path(store: &Path) -> std::io::Result<PathBuf> {
+    Ok(beside(&fs::canonicalize(store)?, if cfg!(windows) { "-lock" } else { "-wal" }))
+}
+
+/// Whether a file is a store that is open to be written, in this process or another.
+pub fn has_writer(path: &Path) -> bool {
+    let lock = lock_path(path).and_then(File::open);
+    lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 /// Whether a file is a store that some process has open, or that a killed one had. This process
@@ -109,7 +124,7 @@ fn explained(path: &Path, error: Error) -> Error {
     }
 }
 
-fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

@@ -1,6 +1,7 @@
 //! The records of a stream: numbered, checksummed, and changed in transactions.
 
 mod connect;
+mod copy;
 
 use std::fs::File;
 use std::io::Write;
@@ -12,8 +13,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::database::{Database, Kind};
 use crate::{Error, Result};
-pub use connect::is_in_use;
 pub(crate) use connect::reader as connect_reader;
+pub use connect::{has_writer, is_in_use};
+pub use copy::copy;
 
 /// A table of records, each under a number below 2^63.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,8 +97,8 @@ impl Log {
             log.put(Shelf::Head, 0, head)?;
         }
         // The file's own header must say what it is, not only the write-ahead log.
-        log.run("COMMIT; PRAGMA wal_checkpoint(PASSIVE)")?;
-        Ok(log)
+        log.run("COMMIT")?;
+        log.checkpoint().map(|_| log)
     }
 
     /// An empty snapshot in the temporary folder, which is gone when it is dropped.
@@ -164,6 +166,19 @@ impl Log {
             return Ok(());
         }
         self.run("COMMIT")
+    }
+
+    /// Moves commits from the write-ahead log into the file itself, and returns whether it has all.
+    /// It waits for nobody, so a reader of an earlier commit, or an uncommitted change, prevents that.
+    pub fn checkpoint(&self) -> Result<bool> {
+        if !self.database.connection.is_autocommit() {
+            return Ok(false);
+        }
+        let is_whole = |row: &rusqlite::Row| {
+            let (is_busy, logged, moved): (bool, i64, i64) = row.try_into()?;
+            Ok(!is_busy && logged == moved)
+        };
+        Ok(self.database.find("PRAGMA wal_checkpoint(PASSIVE)", (), is_whole)? == Some(true))
     }
 
     /// Gives the space of removed records back to the file system, with the next commit.
