@@ -112,6 +112,9 @@ test("the page follows a stream as it writes, and nodes keep their places", asyn
   assert.equal(await headline(page), "3 objects");
   await press(page, "Paused");
   await becomes(() => headline(page), "4 objects");
+
+  stdin.end();
+  await page.getByRole("button", { name: "Not recording" }).waitFor();
 });
 
 test("a store without events says so, until it has some", async (t) => {

@@ -140,16 +140,23 @@ export function walkBar(explorer) {
   );
 }
 
-export function liveSwitch() {
+/** @param {Explorer} explorer */
+export function liveSwitch(explorer) {
   let isOn = true;
+  const show = () => {
+    const { recording } = explorer.info;
+    const label = !isOn ? "Paused" : recording ? "Live" : "Not recording";
+    if (element.textContent !== label) element.textContent = label;
+    element.classList.toggle("paused", !isOn || !recording);
+  };
   const toggle = () => {
     isOn = !isOn;
-    element.textContent = isOn ? "Live" : "Paused";
-    element.classList.toggle("paused", !isOn);
+    show();
   };
-  const element = button("Live", toggle, {
+  const element = button("", toggle, {
     class: "live",
     title: "Pause or resume the updates from the stream",
   });
-  return { element, isOn: () => isOn };
+  show();
+  return { element, show, isOn: () => isOn };
 }

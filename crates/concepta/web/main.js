@@ -60,7 +60,7 @@ const search = new Search(
   },
 );
 const frame = new Frame(explorer.diagram, search, KEYS);
-const live = liveSwitch();
+const live = liveSwitch(explorer);
 frame.entitle(explorer.info.name);
 frame.tools.prepend(...viewMenu(explorer), ...exportMenu(explorer));
 frame.main.prepend(walkBar(explorer));
@@ -128,6 +128,7 @@ for (;;) {
     if (isFailure(error) && !isLost) fail(error);
     continue;
   }
+  live.show();
   const { view, busy, diagram } = explorer;
   if (isLost || name !== explorer.info.name) {
     // A server that is back may have other data, so nothing on the page is kept but the wanted view.

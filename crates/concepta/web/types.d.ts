@@ -36,6 +36,7 @@ export type Info = {
   kind: "table" | "events" | "store";
   version: string;
   live: boolean;
+  recording: boolean;
   transitions: boolean;
   span: { events: number; earliest: string | null; newest: string | null } | null;
   formats: string[];

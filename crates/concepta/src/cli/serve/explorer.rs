@@ -140,6 +140,8 @@ impl Explorer {
         };
         info["name"] = self.name.clone().into();
         info["live"] = matches!(self.input, Input::Store(_)).into();
+        info["recording"] =
+            matches!(&self.input, Input::Store(path) if crate::store::has_writer(path)).into();
         info["formats"] =
             Format::EXTENSIONS.iter().map(|it| it.0).filter(|&it| it != "gv").collect();
         info["layouts"] = LAYOUTS.iter().map(|&(name, _)| name).collect();

@@ -155,6 +155,7 @@ fn requests_see_what_a_stream_writes_and_leave_no_reader_open() {
     record(&mut recorder, 1, &["jam"]);
     let (view, later) = (server.ask("view", json!({"show": [tea]})), server.info());
     assert!(later["live"] == true && later["version"] != earlier["version"]);
+    assert_eq!(later["recording"], true);
     assert_eq!([&view["version"], &view["keys"][tea.as_str().unwrap()]], [&later["version"], &tea]);
     assert_eq!(shown(&view), built(&folder, "s.concepta"));
     let history = server.ask("timeline", json!({"key": tea, "bins": 3}));
