@@ -73,8 +73,11 @@ impl Listener {
 
 impl Observer for Listener {
     fn notice(&mut self, notice: Notice) {
-        if let Notice::Committed(events) = notice {
-            self.committed.store(events, Relaxed);
+        match notice {
+            Notice::Committed(events) => self.committed.store(events, Relaxed),
+            // Notes become warnings, and a new key is no cause for one until it has many values.
+            Notice::NewColumn(_) => return,
+            _ => {}
         }
         if let Some(words) = self.warnings.words(&self.source, notice) {
             self.send(Reply::Note(words));

@@ -25,6 +25,8 @@ use crate::held::{About, Held};
 /// Pushed events are committed once the oldest has waited so long, or there is so much text.
 const COMMIT: Duration = Duration::from_millis(400);
 const COMMIT_BYTES: usize = 4 << 20;
+/// After so long without a request, the store's own file is brought up to date.
+const IDLE: Duration = Duration::from_millis(500);
 
 pub struct Worker {
     /// `None` for events that are pushed.
@@ -66,11 +68,8 @@ impl Worker {
     fn answer(&mut self, ingest: &mut Ingest, requests: &Receiver<Request>) -> Result<()> {
         let (start, mut due) = (ingest.recorder().next_position(), None::<Instant>);
         loop {
-            let request = match due {
-                Some(due) => requests.recv_timeout(due.saturating_duration_since(Instant::now())),
-                None => requests.recv().map_err(Into::into),
-            };
-            match request {
+            let wait = due.map_or(IDLE, |due| due.saturating_duration_since(Instant::now()));
+            match requests.recv_timeout(wait) {
                 Ok(Request::Push(lines)) => {
                     self.listener.pushed.add(&lines);
                     let due = *due.get_or_insert_with(|| Instant::now() + COMMIT);
@@ -90,6 +89,7 @@ impl Worker {
                     self.take_pushed(ingest)?;
                     self.listener.send(Reply::Done(self.report(ingest, start)));
                 }
+                Err(RecvTimeoutError::Timeout) if due.is_none() => ingest.checkpoint()?,
                 Err(RecvTimeoutError::Timeout) => self.take_pushed(ingest)?,
                 Err(RecvTimeoutError::Disconnected) => return self.take_pushed(ingest),
             }
@@ -104,11 +104,10 @@ impl Worker {
     /// Takes events in and commits them, and tells whether that was the end.
     fn take(&mut self, ingest: &mut Ingest, pause: Option<Duration>) -> Result<bool> {
         let Self { setup, running, listener, .. } = self;
-        let mut doubts = Vec::new();
-        ingest.prepare(listener, |survey| {
-            setup.review(survey, running).map(|()| doubts = running.notes().doubts)
-        })?;
-        doubts.into_iter().for_each(|doubt| listener.send(Reply::Note(doubt)));
+        if !ingest.is_prepared() {
+            setup.prepare(ingest, listener, running)?;
+            running.notes().doubts.into_iter().for_each(|doubt| listener.send(Reply::Note(doubt)));
+        }
         let until = pause.and_then(|pause| Instant::now().checked_add(pause));
         Ok(ingest.run(listener, until)? || listener.is_done())
     }

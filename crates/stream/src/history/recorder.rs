@@ -81,6 +81,22 @@ impl Recorder {
         })
     }
 
+    /// Commits scales that have all the store's own, and those of further columns.
+    pub(crate) fn add_scales(&mut self, scales: String) -> Result<()> {
+        self.writer.history.head.settings.scales = scales;
+        self.write(Writer::commit)
+    }
+
+    /// What it has recorded, while nothing is uncommitted.
+    pub(crate) fn history(&self) -> &History {
+        &self.writer.history
+    }
+
+    /// See [`Log::checkpoint`].
+    pub(crate) fn checkpoint(&mut self) -> Result<bool> {
+        self.write(|writer| Ok(writer.history.log.checkpoint()?))
+    }
+
     /// Records in the temporary folder, for [`Recorder::into_history`]. Events at one position of
     /// one `stream` are the same in a merge, so a hash of their file suits.
     pub fn temporary(settings: &Settings, stream: u64) -> Result<Self> {

@@ -16,7 +16,7 @@ use super::error::{IngestError, Result};
 use super::gate::Gate;
 use super::plan::Given;
 use crate::history::parcel::{Parcel, Tally};
-use crate::{History, Recorder, Settings};
+use crate::{Recorder, Settings};
 
 /// Which batch one is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -165,7 +165,7 @@ impl Batch {
         let (options, run) =
             last.map_or_else(|| (Given::of(&plan.tables), 0), |it| (it.options, it.run));
         Ok(Some(Self {
-            gate: Gate::after(&History::open(store)?, run, plan.jump_limit())?,
+            gate: Gate::after(recorder.history(), run, plan.jump_limit())?,
             before: [recorder.next_position(), recorder.bad_count()],
             recorder: recorder.snapshot_every(plan.snapshot_every)?,
             state: State { batch: id, rows: 0, digest: None, options, run },

@@ -1,7 +1,7 @@
 //! From a source's text to scaled events, one at a time.
 
 use concepta_core::{AttributeId, Context};
-use concepta_io::scale::{Notation, Scaler};
+use concepta_io::scale::{Notation, Scaler, Scales};
 use concepta_io::table::{JsonParser, Options, Record};
 use concepta_io::{Cause, FimiParser};
 
@@ -55,6 +55,14 @@ impl Decoder {
             key,
             row,
         })
+    }
+
+    pub fn scales(&self) -> &Scales {
+        &self.options.scales
+    }
+
+    pub fn has_column(&self, column: &str) -> bool {
+        self.keys.iter().chain(&self.layout.columns).any(|name| name == column)
     }
 
     /// Reads the start of a text, and tells how long that was, unless it has to wait for more.

@@ -61,11 +61,14 @@ pub(super) struct Cursor {
     pub header: Header,
     /// What became of the start of that line, if it has been taken already.
     pub cut: Option<Cut>,
+    /// How many of the next bytes the store has already.
+    #[serde(default)]
+    pub known: u64,
 }
 
 impl Cursor {
-    pub fn start(header: Header) -> Self {
-        Self { line: 1, header, cut: None }
+    pub fn start(header: Header, known: u64) -> Self {
+        Self { line: 1, header, cut: None, known }
     }
 }
 

@@ -7,6 +7,7 @@ mod batch;
 mod decode;
 mod error;
 mod gate;
+mod growth;
 mod layout;
 mod observer;
 mod packer;
@@ -30,6 +31,7 @@ pub use error::IngestError;
 use error::Result;
 use gate::Gate;
 pub use gate::JUMP_RUN;
+use growth::Growth;
 use layout::{Cursor, Header};
 pub use observer::{Notice, Observer};
 pub use packer::Packer;
@@ -44,6 +46,8 @@ use watch::Watch;
 const POLL: Duration = Duration::from_millis(50);
 /// How long an event can stay uncommitted while the source is never quiet for a poll.
 const COMMIT: Duration = Duration::from_millis(400);
+/// How long commits can be in the write-ahead log alone: while the source is quiet, and otherwise.
+const CHECKPOINT: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(5)];
 /// How long changes are still told after the observer is done.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -79,7 +83,9 @@ pub struct Ingest {
     /// Since when there has been something to commit, and a quote has been open.
     dirty_since: Option<Instant>,
     stuck_since: Option<Instant>,
-    many_attributes: usize,
+    /// Since when the store's own file has lacked a commit.
+    logged_since: Option<Instant>,
+    growth: Growth,
 }
 
 /// A stream at one moment.
@@ -140,6 +146,15 @@ impl Ingest {
         })
     }
 
+    /// Brings the store's own file up to its last commit, as far as readers allow, so that a plain
+    /// copy of it is whole. [`Ingest::run`] does this too; call it while idle between runs.
+    pub fn checkpoint(&mut self) -> Result<()> {
+        if self.logged_since.is_some() {
+            self.logged_since = (!self.recorder.checkpoint()?).then(Instant::now);
+        }
+        Ok(())
+    }
+
     /// Leaves the store as small as it can be. Dropping instead loses nothing.
     pub fn close(self) -> Result<()> {
         let state = self.recorder.source_state().to_vec();
@@ -153,6 +168,7 @@ impl Ingest {
                 return self.end_pipe(observer).map(|()| false);
             }
             let poll = self.ahead.pop_front().map_or_else(|| self.source.poll(POLL), Ok);
+            let patience = CHECKPOINT[usize::from(!matches!(poll, Ok(Poll::Quiet)))];
             match poll.or_else(|error| self.end_pipe(observer).and(Err(error.into())))? {
                 Poll::Text(text) => {
                     self.text.extend(text);
@@ -166,7 +182,7 @@ impl Ingest {
                 Poll::Notice(notice) => observer.notice(Notice::Source(&notice)),
                 Poll::Restart(reason) => {
                     self.take_text(Ending::Closed, observer)?;
-                    self.decoder().cursor = Cursor::start(Header::Perhaps);
+                    self.decoder().cursor = Cursor::start(Header::Perhaps, self.source.known());
                     self.dirty_since.get_or_insert_with(Instant::now);
                     observer.notice(Notice::Source(&reason));
                 }
@@ -175,6 +191,10 @@ impl Ingest {
             let has_backlog = self.watch.as_ref().is_some_and(|watch| !watch.backlog.is_empty());
             if self.is_commit_due() || has_backlog && !self.replays && self.ahead.is_empty() {
                 self.commit(observer)?;
+            }
+            let is_due = self.logged_since.is_some_and(|since| since.elapsed() >= patience);
+            if is_due && self.dirty_since.is_none() {
+                self.checkpoint()?;
             }
             if until.is_some_and(|until| Instant::now() >= until) && self.ahead.is_empty() {
                 return Ok(false);
@@ -220,15 +240,8 @@ impl Ingest {
         self.state.run = self.gate.run_length();
         self.recorder.commit(&serde_json::to_vec(&self.state).expect("its keys are text"))?;
         observer.notice(Notice::Committed(self.recorder.next_position()));
-
-        let vocabulary = self.recorder.vocabulary();
-        let count = vocabulary.attribute_count();
-        if let Some(last) =
-            (count >= self.many_attributes).then(|| vocabulary.attributes().last()).flatten()
-        {
-            observer.notice(Notice::Attributes { count, newest: vocabulary.attribute_name(last) });
-            self.many_attributes = 10_usize.pow(count.ilog10() + 1);
-        }
+        self.logged_since.get_or_insert_with(Instant::now);
+        self.growth.tell(self.recorder.vocabulary(), decoder, observer);
         if !self.replays {
             self.tell(observer)?;
             observer.flush();

@@ -54,6 +54,18 @@ pub enum Notice<'a> {
         /// The time now.
         to: Time,
     },
+    /// A column that the store has no scale for gave its first attribute, and is scaled by value.
+    NewColumn(&'a str),
+    /// A column that nobody asked to have scaled by value has this many values. It is told at each
+    /// power of ten, from 100.
+    Values {
+        /// Its name.
+        column: &'a str,
+        /// How many.
+        count: usize,
+        /// Whether the store has a scale for it. If not, a later run can give one.
+        is_fixed: bool,
+    },
     /// The store has this many attributes, which memory follows. It is told at each power of ten,
     /// from 100,000.
     Attributes {

@@ -32,7 +32,8 @@ pub struct Plan {
     pub max_jump: Option<Time>,
     /// Whether to update the live lattice after each event, and tell its changes and novel events.
     pub changes: bool,
-    /// Whether to read the source from its start, whatever the store has read before.
+    /// Whether to take a source that does not continue the store's. It is read from its start, but
+    /// for text of a file that the store has already.
     pub is_new_source: bool,
 }
 
@@ -76,7 +77,7 @@ impl Plan {
 /// The options that a store's scales were learned under.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Given {
-    scales: String,
+    pub scales: String,
     pub columns: Option<Vec<String>>,
 }
 
@@ -89,8 +90,10 @@ impl Given {
     pub fn check(&self, stored: &Scales, options: &Options) -> Result<()> {
         let (first, asked): (Scales, _) = (self.scales.parse()?, &options.scales);
         for (column, scale) in asked.iter() {
-            if ![stored, &first].iter().any(|scales| scales.get(column) == Some(scale)) {
-                let had = stored.get(column).unwrap_or(&Scale::Nominal);
+            let had = stored.get(column).unwrap_or(&Scale::Nominal);
+            // Learning would have made the one into the other.
+            let is_refined = (scale, had) == (&Scale::Nominal, &Scale::Numbers);
+            if !is_refined && [stored, &first].iter().all(|it| it.get(column) != Some(scale)) {
                 return Err(mismatch(format!("`{column}` scaled as {had}"), scale.to_string()));
             }
         }

@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use concepta_io::printable;
 use concepta_io::scale::Scales;
 use serde::{Deserialize, Serialize};
 
 use super::decode::Decoder;
 use super::error::{IngestError, Result, mismatch};
 use super::gate::Gate;
+use super::growth::Growth;
 use super::layout::{Cursor, Header, Layout, Syntax};
 use super::observer::{Notice, Observer};
 use super::plan::Given;
@@ -18,7 +20,7 @@ use super::survey::{self, Survey};
 use super::watch::Watch;
 use super::{Ingest, POLL, Plan};
 use crate::source::{Poll, Sample, Source, SourceError, whole_lines};
-use crate::{History, HistoryError, Recorder, Settings};
+use crate::{HistoryError, Recorder, Settings};
 
 /// How much of a source is waited for, and for how long after its first line, to see how to read it.
 const START_BYTES: usize = 1 << 20;
@@ -56,7 +58,7 @@ impl Ingest {
         }
         let recorder = Recorder::adopt(&store, &asked)?;
         let stored = recorder.settings();
-        stored.check(&Settings { scales: stored.scales.clone(), ..asked })?;
+        check_model(stored, asked)?;
         let mut state = match recorder.source_state() {
             [] => State::default(),
             state => serde_json::from_slice(state).map_err(|_| {
@@ -64,32 +66,38 @@ impl Ingest {
             })?,
         };
         if !recorder.is_blank() {
-            state.given.check(&stored.scales.parse()?, &plan.tables)?;
+            state.given.check(&extended(stored, &plan)?, &plan.tables)?;
         }
 
         let replays = source.bookmark().is_some();
-        if plan.is_new_source {
-            state.place.take_if(|_| replays);
-        } else if let Some(place) = state.place.as_ref().filter(|_| replays) {
-            source.resume(&place.bookmark)?;
+        match state.place.as_ref().filter(|_| replays) {
+            Some(place) if !plan.is_new_source => source.resume(&place.bookmark)?,
+            Some(place) if !source.succeed(&place.bookmark)? => state.place = None,
+            _ => {}
         }
-        let history = History::open(&store)?;
+        let history = recorder.history();
         Ok(Self {
             source,
             replays,
             store: store.as_ref().into(),
-            recorder: recorder.snapshot_every(plan.snapshot_every)?,
             decoder: None,
-            gate: Gate::after(&history, state.run, plan.jump_limit())?,
-            watch: plan.changes.then(|| Watch::after(&history, &plan)).transpose()?,
+            gate: Gate::after(history, state.run, plan.jump_limit())?,
+            watch: plan.changes.then(|| Watch::after(history, &plan)).transpose()?,
+            growth: Growth::after(history.vocabulary()),
+            recorder: recorder.snapshot_every(plan.snapshot_every)?,
             plan,
             state,
             ahead: VecDeque::new(),
             text: Vec::new(),
             dirty_since: None,
             stuck_since: None,
-            many_attributes: 100_000,
+            logged_since: None,
         })
+    }
+
+    /// Whether the source has shown how to read it.
+    pub fn is_prepared(&self) -> bool {
+        self.decoder.is_some()
     }
 
     /// Waits until the source shows how to read it, or has ended, or the observer is done. For a
@@ -101,24 +109,52 @@ impl Ingest {
         observer: &mut impl Observer,
         review: impl FnOnce(&Survey) -> Result<(), E>,
     ) -> Result<(), E> {
-        if self.decoder.is_some() {
+        if self.is_prepared() {
             return Ok(());
         }
         let Some((layout, cursor, survey)) = self.meet_source(observer)? else { return Ok(()) };
         survey.as_ref().map_or(Ok(()), review)?;
-        Ok(self.begin(layout, cursor, survey.map(|survey| survey.learned.scales))?)
+        Ok(self.begin(layout, cursor, survey.map(|survey| survey.learned.scales), observer)?)
     }
 
-    fn begin(&mut self, layout: Layout, cursor: Cursor, learned: Option<Scales>) -> Result<()> {
+    fn begin(
+        &mut self,
+        layout: Layout,
+        cursor: Cursor,
+        learned: Option<Scales>,
+        observer: &mut impl Observer,
+    ) -> Result<()> {
         let (mut options, settings) = (self.plan.tables.clone(), self.recorder.settings().clone());
         if learned.is_some() {
             self.state.given = Given::of(&options);
         }
-        options.scales = learned.map_or_else(|| settings.scales.parse(), Ok)?;
+        let stored: Scales = settings.scales.parse()?;
+        let mut late = self.plan.tables.scales.iter().filter(|it| stored.get(it.0).is_none());
+        options.scales = learned.map_or_else(|| extended(&settings, &self.plan), Ok)?;
         options.columns.clone_from(&self.state.given.columns);
         let scales = options.scales.to_string();
-        self.decoder = Some(Decoder::new(layout, cursor, options, self.source.has_sets())?);
-        Ok(self.recorder.settle(&Settings { scales, ..settings })?)
+        let decoder = Decoder::new(layout, cursor, options, self.source.has_sets())?;
+        self.growth.spare(self.state.given.scales.parse()?);
+        if self.recorder.is_blank() {
+            self.recorder.settle(&Settings { scales, ..settings })?;
+        } else if let Some(first) = late.next() {
+            self.recorder.add_scales(scales)?;
+            for (column, scale) in [first].into_iter().chain(late) {
+                let before = match self.growth.has_met(column) {
+                    true => "the events before keep its values",
+                    false => "no event has had such a column yet",
+                };
+                let (column, position) = (printable(column), self.recorder.next_position());
+                let words = format!("`{column}` is scaled as {scale} from event {position} on");
+                observer.notice(Notice::Source(&format!("{words}; {before}")));
+            }
+        }
+        if cursor.known > 0 {
+            let words = format!("the store has its first {} bytes already", cursor.known);
+            observer.notice(Notice::Source(&words));
+        }
+        self.decoder = Some(decoder);
+        Ok(())
     }
 
     fn meet_source(
@@ -146,7 +182,7 @@ impl Ingest {
             return Ok(None);
         };
         if let Some(layout) = earlier.filter(|layout| layout.syntax == syntax) {
-            return Ok(Some((layout, Cursor::start(Header::Perhaps), None)));
+            return Ok(Some((layout, Cursor::start(Header::Perhaps, self.source.known()), None)));
         }
 
         let seen = self.source.sample()?;
@@ -160,10 +196,11 @@ impl Ingest {
             Some(table) if self.recorder.is_blank() => {
                 Some(survey::scales(table, syntax, &sample, is_file, options)?)
             }
+            None if self.recorder.is_blank() => survey::check_fimi(options).map(|()| None)?,
             Some(_) if syntax == Syntax::Json => None,
             table => survey::check_roles(table.as_ref(), options).map(|()| None)?,
         };
-        Ok(Some((layout, Cursor::start(header), survey)))
+        Ok(Some((layout, Cursor::start(header, self.source.known()), survey)))
     }
 
     /// Polls ahead until there is an event to look at, and a little longer. Returns the whole lines.
@@ -218,6 +255,28 @@ impl Ingest {
             }
         }
     }
+}
+
+/// Refuses another model, and names the options that the store was made with.
+fn check_model(made: &Settings, asked: Settings) -> Result<(), HistoryError> {
+    made.check(&Settings { scales: made.scales.clone(), ..asked }).map_err(|error| match error {
+        HistoryError::Mismatch { stored, given } if !stored.contains(&made.columns) => {
+            let stored = format!("{stored} ({})", printable(&made.columns));
+            HistoryError::Mismatch { stored, given }
+        }
+        error => error,
+    })
+}
+
+/// A store's scales, and those that the plan gives to other columns.
+fn extended(stored: &Settings, plan: &Plan) -> Result<Scales> {
+    let mut scales: Scales = stored.scales.parse()?;
+    for (column, scale) in plan.tables.scales.iter() {
+        if scales.get(column).is_none() {
+            scales.set(column, scale.clone());
+        }
+    }
+    Ok(scales)
 }
 
 /// Whether a syntax that was asked for, or guessed from a few lines, can be the known one.

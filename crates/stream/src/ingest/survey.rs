@@ -28,6 +28,13 @@ pub struct Survey {
     pub has_header: bool,
 }
 
+impl Survey {
+    /// Whether it has enough rows to say something about those to come.
+    pub fn is_telling(&self) -> bool {
+        self.table.rows() > FEW_ROWS
+    }
+}
+
 pub(super) fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(is_line_break).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
@@ -75,6 +82,9 @@ pub(super) fn layout(
     plan: &Plan,
 ) -> Result<(Layout, Header, Option<Table>)> {
     let (mut layout, mut options) = (Layout::new(syntax), plan.tables.clone());
+    if plan.fields.is_some() && !matches!(syntax, Syntax::Delimited(_)) {
+        Err(SourceError::Failed(format!("it is read as {syntax}, and --fields is for CSV")))?;
+    }
     let (format, text) = match syntax {
         Syntax::Fimi => return Ok((layout, Header::No, None)),
         Syntax::Json => (Format::JsonLines, good_objects(text)),
@@ -203,6 +213,17 @@ pub(super) fn scales(
         true => Ok(Survey { table, learned, is_all: sample.is_all, has_header }),
         false => Err(IngestError::Unscaled(unscaled)),
     }
+}
+
+/// Refuses the options that need columns.
+pub(super) fn check_fimi(options: &Options) -> Result<()> {
+    check_roles(None, options)?;
+    if options.columns.is_some() || options.scales.iter().next().is_some() {
+        Err(SourceError::Failed(
+            "it is read as FIMI, which has no columns to choose or scale".into(),
+        ))?;
+    }
+    Ok(())
 }
 
 /// Refuses a source in which every event would be bad for want of its key or time.

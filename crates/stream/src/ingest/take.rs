@@ -124,6 +124,10 @@ impl Ingest {
         let Some((length, decoded)) = decoder.next(text, ending, recorder.vocabulary_mut()) else {
             return Ok(None);
         };
+        if decoder.cursor.known > 0 {
+            decoder.cursor.known = decoder.cursor.known.saturating_sub(length as u64);
+            return Ok(Some(length));
+        }
         self.dirty_since.get_or_insert_with(Instant::now);
         if let Some(notice) = decoder.notice.take() {
             observer.notice(Notice::Source(notice));

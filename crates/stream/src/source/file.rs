@@ -1,43 +1,41 @@
-//! A file, read to its end or followed as it grows.
+//! A file, read to its end or followed as it grows, and through its rotations.
 //!
 //! A file is known by a hash of all the text that was taken from it, not by its name, so it can be
 //! moved or compressed between runs, and no change to that text goes unnoticed.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use concepta_io::printable;
 use same_file::Handle;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3Default;
 
-use super::text::{decoded, is_mostly_utf8, is_packed, read_up_to};
-use super::{Poll, Sample, Source, SourceError, parse_bookmark, rotated};
-
-const CHUNK_BYTES: u64 = 256 << 10;
-/// How much of the start decides the encoding.
-const START_BYTES: u64 = 1 << 20;
-/// How much of the end of what was read must still be there, for a file not to count as truncated.
-const TAIL_BYTES: usize = 4096;
-/// Scales are learned from all of a file up to this size, and else from slices spread over it.
-const WHOLE_BYTES: u64 = 16 << 20;
-const HEAD_BYTES: u64 = 256 << 10;
-const SLICES: u64 = 128;
-const SLICE_BYTES: u64 = 8 << 10;
+use super::open::{CHUNK_BYTES, Mark, Open, Prefix, TAIL_BYTES};
+use super::rotated::{Past, shown};
+use super::{Poll, Sample, Source, SourceError, parse_bookmark};
 
 /// A file of events. It can be compressed, or in another encoding than UTF-8, unless it is followed.
 pub struct FileSource {
     path: PathBuf,
     name: String,
     follows: bool,
-    open: Open,
-    /// What has been acknowledged.
+    /// Absent while a followed file is waited for.
+    open: Option<Open>,
+    /// Whether that is an earlier part of the log, and whether its successor is yet to be sought.
+    is_part: bool,
+    is_behind: bool,
+    past: Past,
+    /// What has been acknowledged, and how much of that text the store had before.
     taken: Prefix,
-    /// The length of the file before this one, until all of it has been acknowledged.
-    earlier_length: Option<u64>,
+    known: u64,
+    /// Until all of the file before this one has been acknowledged: its length, and the next `known`.
+    turn: Option<(u64, u64)>,
+    /// Where to go on once the file is there.
+    awaited: Option<Bookmark>,
+    notice: Option<&'static str>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,131 +44,158 @@ struct Bookmark {
     length: u64,
     hash: u64,
     is_plain: bool,
-}
-
-#[derive(Default)]
-struct Prefix {
-    length: u64,
-    hasher: Xxh3Default,
-}
-
-impl Prefix {
-    fn extend(&mut self, bytes: &[u8]) {
-        self.length += bytes.len() as u64;
-        self.hasher.update(bytes);
-    }
-}
-
-struct Open {
-    handle: Handle,
-    text: Box<dyn Read>,
-    /// Whether the text is the file's own bytes.
-    is_plain: bool,
-    /// How much text has been read, and its end.
-    length: u64,
-    tail: Vec<u8>,
-}
-
-impl Open {
-    fn new(path: &Path, is_utf8: bool) -> io::Result<Self> {
-        let mut file = File::open(path)?;
-        let start = read_up_to(&file, START_BYTES)?;
-        file.rewind()?;
-        let is_plain = !is_packed(&start) && (is_utf8 || is_mostly_utf8(&start));
-        let handle = Handle::from_file(file.try_clone()?)?;
-        let text = if is_plain { Box::new(file) } else { decoded(file)? };
-        Ok(Self { handle, text, is_plain, length: 0, tail: Vec::new() })
-    }
-
-    /// Opens a file and reads up to a bookmark, if that is in it.
-    fn at(path: &Path, bookmark: &Bookmark) -> io::Result<Option<(Self, Prefix)>> {
-        let (mut open, mut prefix) = (Self::new(path, bookmark.is_plain)?, Prefix::default());
-        while prefix.length < bookmark.length {
-            let chunk = read_up_to(&mut open.text, CHUNK_BYTES.min(bookmark.length - open.length))?;
-            if chunk.is_empty() {
-                return Ok(None);
-            }
-            open.pass(&chunk);
-            prefix.extend(&chunk);
-        }
-        Ok((prefix.hasher.digest() == bookmark.hash).then_some((open, prefix)))
-    }
-
-    fn pass(&mut self, chunk: &[u8]) {
-        self.length += chunk.len() as u64;
-        self.tail.extend(&chunk[chunk.len().saturating_sub(TAIL_BYTES)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
-    }
-
-    /// Its size would not tell, since it can have grown again.
-    fn was_truncated(&self) -> io::Result<bool> {
-        let (mut file, length) = (self.handle.as_file(), self.tail.len() as u64);
-        let place = file.stream_position()?;
-        file.seek(SeekFrom::Start(self.length - length))?;
-        let tail = read_up_to(file, length)?;
-        file.seek(SeekFrom::Start(place)).map(|_| tail != self.tail)
-    }
+    #[serde(default)]
+    past: Past,
 }
 
 impl FileSource {
-    /// A source that ends where the file does.
+    /// A source that ends where the file does. It catches up with rotations since its bookmark.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, SourceError> {
-        Self::new(path.as_ref(), false)
+        let mut source = Self::new(path.as_ref(), false)?;
+        source.open_first().map(|()| source)
     }
 
-    /// A source that waits for more lines, and goes on with the new file after a rotation or a
-    /// truncation.
+    /// A source that waits for the file and for more lines, and goes on with the new file after a
+    /// rotation or a truncation.
     pub fn follow(path: impl AsRef<Path>) -> Result<Self, SourceError> {
-        let source = Self::new(path.as_ref(), true)?;
-        match source.open.is_plain {
-            true => Ok(source),
-            false => Err(SourceError::Failed("only plain UTF-8 text can be followed".into())),
+        let mut source = Self::new(path.as_ref(), true)?;
+        if !source.path.try_exists()? && source.path.parent().is_some_and(Path::is_dir) {
+            source.notice = Some("it is not there, and is waited for");
+            return Ok(source);
         }
+        source.open_first().map(|()| source)
     }
 
-    fn new(path: &Path, follows: bool) -> Result<Self, SourceError> {
+    fn new(path: &Path, follows: bool) -> io::Result<Self> {
         Ok(Self {
-            name: printable(&path.to_string_lossy()).into(),
-            follows,
-            open: Open::new(path, follows)?,
             path: path::absolute(path)?,
+            name: shown(path),
+            follows,
+            open: None,
+            is_part: false,
+            is_behind: false,
+            past: Past::default(),
             taken: Prefix::default(),
-            earlier_length: None,
+            known: 0,
+            turn: None,
+            awaited: None,
+            notice: None,
         })
     }
 
-    /// Whether the path now leads to another file. A writer goes on with the old one for a while,
-    /// so an empty successor does not count.
-    fn was_rotated(&self) -> bool {
-        Handle::from_path(&self.path).is_ok_and(|handle| {
-            handle != self.open.handle && handle.as_file().metadata().is_ok_and(|it| it.len() > 0)
-        })
+    fn open_first(&mut self) -> Result<(), SourceError> {
+        let open = Open::new(&self.path, self.follows)?;
+        if self.follows && !open.is_plain {
+            return Err(SourceError::Failed("only plain UTF-8 text can be followed".into()));
+        }
+        self.enter(open, false)?;
+        self.known = self.past.known(&self.path, self.follows)?.0;
+        self.awaited.take().map_or(Ok(()), |bookmark| self.go_to(bookmark))
     }
 
-    fn restart(&mut self, reason: &str) -> Result<Poll, SourceError> {
-        let earlier = std::mem::replace(&mut self.open, Open::new(&self.path, true)?);
-        self.earlier_length = Some(earlier.length);
-        Ok(Poll::Restart(format!("it was {reason}, and is read from its new start")))
+    fn enter(&mut self, open: Open, is_part: bool) -> io::Result<()> {
+        let written = open.handle.as_file().metadata()?.modified()?;
+        if !is_part || self.past.written.is_none() {
+            self.past.written = Some(written);
+        }
+        (self.open, self.is_part, self.is_behind) = (Some(open), is_part, is_part);
+        Ok(())
     }
 
-    /// The part that a bookmark is in, if the log was rotated while nothing read it.
-    fn find_rotated(&self, bookmark: &Bookmark) -> Result<Option<(Open, Prefix)>, SourceError> {
-        let parts = rotated::earlier_parts(&self.path)?;
-        for (newer, part) in parts.iter().enumerate() {
-            match Open::at(part, bookmark) {
-                Ok(Some(found)) if newer == 0 => return Ok(Some(found)),
-                Ok(Some(_)) => {
-                    let reason = format!(
-                        "it was rotated more than once: the store stopped in {}, and has not read {}",
-                        part.display(),
-                        parts[newer - 1].display()
-                    );
-                    return Err(SourceError::Different(printable(&reason).into()));
-                }
-                Ok(None) | Err(_) => {}
+    /// Whether the path leads to another file than the open one. A writer goes on with the old one
+    /// for a while, so an empty successor does not count.
+    fn has_successor(&self) -> bool {
+        let handle = self.open.as_ref().map(|open| &open.handle);
+        fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() > 0)
+            && Handle::from_path(&self.path).is_ok_and(|other| Some(&other) != handle)
+    }
+
+    fn restart(&mut self, open: Open, part: Option<u64>, words: String) -> io::Result<Poll> {
+        let length = self.open.as_ref().map_or(0, |open| open.passed.length);
+        self.turn = Some((length, part.unwrap_or(0)));
+        self.enter(open, part.is_some()).map(|()| Poll::Restart(words))
+    }
+
+    /// Turns from a file that was read to its end to the next, if there is one.
+    fn go_on(&mut self, read: Mark, has_successor: bool) -> io::Result<Option<Poll>> {
+        if has_successor
+            && let Some(open) = Open::at(&self.path, self.follows, read)?.filter(|it| !it.is_bare())
+        {
+            // It was replaced by a copy of itself, as `rsync` does.
+            return self.enter(open, false).map(|()| Some(Poll::Quiet));
+        }
+        // Opened first, so that a rotation meanwhile cannot hide a part.
+        let present = has_successor.then(|| Open::new(&self.path, self.follows)).transpose()?;
+        self.past.add(read);
+        self.is_behind = false;
+        let next = self.past.unread(&self.path)?.next().transpose()?;
+        if let Some((part, known)) = next {
+            let words = format!("it was rotated more than once, and {} is read next", shown(&part));
+            return self.restart(Open::new(&part, false)?, Some(known), words).map(Some);
+        }
+        let words = "it was rotated, and is read from its new start";
+        present.map(|open| self.restart(open, None, words.into())).transpose()
+    }
+
+    /// The rest of the text is in the copy, if one was made first.
+    fn after_truncation(&mut self, read: Mark) -> Result<Poll, SourceError> {
+        if let Some((part, open)) = self.past.find(&self.path, true, read)? {
+            self.enter(open, true)?;
+            let words = format!("it was truncated, and is finished from its copy {}", shown(&part));
+            return Ok(Poll::Notice(words));
+        }
+        if !self.follows {
+            return Err(SourceError::Failed("it was truncated while it was read".into()));
+        }
+        self.past.add(read);
+        let words = "it was truncated, and is read from its new start; no copy beside it has more \
+                     of the old text, so any lines that were not read yet are lost";
+        Ok(self.restart(Open::new(&self.path, true)?, None, words.into())?)
+    }
+
+    fn go_to(&mut self, bookmark: Bookmark) -> Result<(), SourceError> {
+        let (mark, is_plain) = (Mark(bookmark.length, bookmark.hash), bookmark.is_plain);
+        let is_same_log = self.path == Path::new(&bookmark.file);
+        self.past = bookmark.past.clone();
+        let mut found = None;
+        if is_same_log
+            && mark.0 <= TAIL_BYTES as u64
+            && let Some((part, _)) = self.past.unread(&self.path)?.next().transpose()?
+        {
+            found = Open::at(&part, is_plain, mark)?.filter(Open::is_bare).map(|it| (it, true));
+        }
+        if found.is_none() && self.open.is_some() && (is_same_log || mark.0 > 0) {
+            found = Open::at(&self.path, is_plain, mark)?.map(|open| (open, false));
+        }
+        if found.is_none() && is_same_log {
+            found = self.past.find(&self.path, is_plain, mark)?.map(|(_, open)| (open, true));
+        }
+        match found {
+            Some((open, is_part)) => {
+                (self.taken, self.known) = (open.passed.clone(), 0);
+                self.enter(open, is_part)?;
+            }
+            None if self.open.is_none() => self.awaited = Some(bookmark),
+            None => return Err(self.difference(&bookmark, is_same_log)?),
+        }
+        Ok(())
+    }
+
+    fn difference(&self, bookmark: &Bookmark, is_same_log: bool) -> io::Result<SourceError> {
+        let mut reason = format!(
+            "it is a different file: it does not start with the {} bytes that the store has read \
+             from {}",
+            bookmark.length,
+            printable(&bookmark.file)
+        );
+        if is_same_log {
+            let unread = self.past.unread(&self.path)?.map(|part| Ok(shown(&part?.0)));
+            let unread = unread.collect::<io::Result<Vec<_>>>()?.join(", ");
+            if !unread.is_empty() {
+                reason += &format!("; before it come {unread}, which the store has not read");
             }
         }
-        Ok(None)
+        Ok(SourceError::Different(reason))
     }
 }
 
@@ -180,78 +205,84 @@ impl Source for FileSource {
     }
 
     fn poll(&mut self, wait: Duration) -> Result<Poll, SourceError> {
+        if let Some(notice) = self.notice.take() {
+            return Ok(Poll::Notice(notice.into()));
+        }
         // Asked before reading, so that the old file's last lines are not missed.
-        let was_rotated = self.follows && self.was_rotated();
-        let chunk = read_up_to(&mut self.open.text, CHUNK_BYTES)?;
-        if self.follows && self.open.is_plain && self.open.was_truncated()? {
-            return self.restart("truncated");
-        }
-        self.open.pass(&chunk);
-        match chunk.is_empty() {
-            false => Ok(Poll::Text(chunk)),
-            true if was_rotated => self.restart("rotated"),
-            true if self.follows => {
-                thread::sleep(wait);
-                Ok(Poll::Quiet)
+        let has_successor = (self.follows || self.is_behind) && self.has_successor();
+        if let Some(open) = &mut self.open {
+            let chunk = open.read(CHUNK_BYTES)?;
+            if !self.is_part {
+                let written = open.handle.as_file().metadata()?.modified()?;
+                if open.is_plain && open.was_truncated()? {
+                    let read = open.passed.mark();
+                    return self.after_truncation(read);
+                }
+                self.past.written = Some(written);
             }
-            true => Ok(Poll::End),
+            if !chunk.is_empty() {
+                open.pass(&chunk);
+                return Ok(Poll::Text(chunk));
+            }
+            let read = open.passed.mark();
+            if has_successor || self.is_behind {
+                match self.go_on(read, has_successor) {
+                    Ok(Some(restart)) => return Ok(restart),
+                    Ok(None) => {}
+                    // A rotation is under way.
+                    Err(error) if error.kind() == ErrorKind::NotFound && self.follows => {}
+                    Err(error) => return Err(error.into()),
+                }
+            }
+        } else if has_successor {
+            return self.open_first().map(|()| Poll::Quiet);
         }
+        if !self.follows {
+            return Ok(Poll::End);
+        }
+        thread::sleep(wait);
+        Ok(Poll::Quiet)
     }
 
     fn acknowledge(&mut self, bytes: &[u8]) {
         self.taken.extend(bytes);
-        if self.earlier_length.take_if(|length| *length == self.taken.length).is_some() {
-            self.taken = Prefix::default();
+        if let Some((_, known)) = self.turn.take_if(|(length, _)| *length == self.taken.length) {
+            (self.taken, self.known) = (Prefix::default(), known);
         }
     }
 
     fn bookmark(&self) -> Option<String> {
-        let (file, is_plain) = (self.path.to_string_lossy().into(), self.open.is_plain);
-        let (length, hash) = (self.taken.length, self.taken.hasher.digest());
-        serde_json::to_string(&Bookmark { file, length, hash, is_plain }).ok()
+        let (file, past) = (self.path.to_string_lossy().into(), self.past.clone());
+        let is_plain = self.open.as_ref().is_none_or(|open| open.is_plain);
+        let Mark(length, hash) = self.taken.mark();
+        // Only a time before 1970 cannot be written.
+        let past = Past { written: past.written.max(Some(UNIX_EPOCH)), ..past };
+        serde_json::to_string(&Bookmark { file, length, hash, is_plain, past }).ok()
     }
 
     fn resume(&mut self, bookmark: &str) -> Result<(), SourceError> {
-        let bookmark: Bookmark = parse_bookmark(bookmark)?;
-        let mut found = Open::at(&self.path, &bookmark)?;
-        if found.is_none() && self.follows && self.path == Path::new(&bookmark.file) {
-            found = self.find_rotated(&bookmark)?;
+        self.go_to(parse_bookmark(bookmark)?)
+    }
+
+    fn succeed(&mut self, bookmark: &str) -> Result<bool, SourceError> {
+        let Ok(bookmark) = parse_bookmark::<Bookmark>(bookmark) else { return Ok(false) };
+        let read = Mark(bookmark.length, bookmark.hash);
+        match self.go_to(bookmark) {
+            Ok(()) if self.awaited.take().is_none() => return Ok(true),
+            Ok(()) | Err(SourceError::Different(_)) => self.past.add(read),
+            Err(error) => return Err(error),
         }
-        (self.open, self.taken) = found.ok_or_else(|| {
-            SourceError::Different(format!(
-                "it is a different file: it does not start with the {} bytes that the store has \
-                 read from {}",
-                bookmark.length,
-                printable(&bookmark.file)
-            ))
-        })?;
-        Ok(())
+        if self.open.is_some() {
+            self.open_first()?;
+        }
+        Ok(false)
+    }
+
+    fn known(&self) -> u64 {
+        self.known
     }
 
     fn sample(&self) -> Result<Option<Sample>, SourceError> {
-        let mut open = Open::new(&self.path, self.follows)?;
-        let mut file = open.handle.as_file();
-        let size = file.metadata()?.len();
-        if size <= WHOLE_BYTES || !open.is_plain {
-            let mut text = read_up_to(&mut open.text, WHOLE_BYTES + 1)?;
-            let is_all = text.len() as u64 <= WHOLE_BYTES && !self.follows;
-            text.truncate(if is_all { text.len() } else { whole_lines(&text) });
-            return Ok(Some(Sample { text, is_all }));
-        }
-        let mut text = read_up_to(file, HEAD_BYTES)?;
-        text.truncate(whole_lines(&text));
-        for slice in 1..SLICES {
-            file.seek(SeekFrom::Start(HEAD_BYTES + (size - HEAD_BYTES) / SLICES * slice))?;
-            let bytes = read_up_to(file, SLICE_BYTES)?;
-            if let Some(first) = memchr::memchr2(b'\n', b'\r', &bytes) {
-                text.extend(&bytes[first + 1..whole_lines(&bytes)]);
-            }
-        }
-        Ok(Some(Sample { text, is_all: false }))
+        Ok(Some(Open::new(&self.path, self.follows)?.sample(self.follows)?))
     }
-}
-
-/// The length of a text without its unfinished line.
-pub(crate) fn whole_lines(text: &[u8]) -> usize {
-    memchr::memrchr2(b'\n', b'\r', text).map_or(0, |last| last + 1)
 }

@@ -3,6 +3,7 @@
 mod file;
 #[cfg(feature = "kafka")]
 mod kafka;
+mod open;
 mod pipe;
 mod rotated;
 mod text;
@@ -11,10 +12,10 @@ use std::io;
 use std::time::Duration;
 
 pub use file::FileSource;
-pub(crate) use file::whole_lines;
 #[cfg(feature = "kafka")]
 pub use kafka::KafkaSource;
 pub use pipe::PipeSource;
+pub(crate) use text::whole_lines;
 
 /// Something that yields the bytes of events, in CSV, JSON Lines or FIMI.
 ///
@@ -40,6 +41,18 @@ pub trait Source {
     /// Goes on from a bookmark, which can be that of another source. It comes before any poll.
     fn resume(&mut self, _bookmark: &str) -> Result<(), SourceError> {
         Ok(())
+    }
+
+    /// Comes in place of [`Source::resume`] if the source is [new](crate::ingest::Plan) to the
+    /// store. Returns whether it goes on from the bookmark after all, rather than from its start.
+    fn succeed(&mut self, _bookmark: &str) -> Result<bool, SourceError> {
+        Ok(false)
+    }
+
+    /// How many bytes at the start of the text that is being acknowledged the store has from an
+    /// earlier reading. They show the layout, and are not recorded again.
+    fn known(&self) -> u64 {
+        0
     }
 
     /// Text to learn scales from, if more can be seen than what has been polled.

@@ -1,11 +1,82 @@
-//! The names that a log is given when it is rotated.
+//! The earlier parts of a log that is rotated, and which of them a store has read.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-/// The files beside a log that are named as its earlier parts and are not empty, newest first.
-pub(super) fn earlier_parts(log: &Path) -> io::Result<Vec<PathBuf>> {
+use concepta_io::printable;
+use serde::{Deserialize, Serialize};
+
+use super::open::{Mark, Open};
+
+/// How many of the files that were left are remembered. Every commit writes them.
+const REMEMBERED: usize = 64;
+
+/// What a store has read before its present file.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Past {
+    /// What was read of each file that it has left, oldest first.
+    pub left: Vec<Mark>,
+    /// When the log had last been written, as it was last read under its own name. A part that
+    /// was written no later is from before the store's place.
+    pub written: Option<SystemTime>,
+}
+
+impl Past {
+    pub fn add(&mut self, read: Mark) {
+        if read.0 > 0 && !self.left.contains(&read) {
+            self.left.push(read);
+            self.left.drain(..self.left.len().saturating_sub(REMEMBERED));
+        }
+    }
+
+    /// How much of the start of a file has been read, and whether more follows.
+    pub fn known(&self, file: &Path, is_utf8: bool) -> io::Result<(u64, bool)> {
+        if self.left.is_empty() {
+            return Ok((0, true));
+        }
+        Open::new(file, is_utf8)?.known(&self.left)
+    }
+
+    /// The parts that have unread text, oldest first, each with the length of what has been read.
+    /// Their text decides, since compressing or copying a part can make it look new.
+    pub fn unread(
+        &self,
+        log: &Path,
+    ) -> io::Result<impl Iterator<Item = io::Result<(PathBuf, u64)>>> {
+        let is_later = |time| self.written.is_some_and(|written| time > written);
+        let later = parts(log)?.into_iter().filter(move |(time, _)| is_later(*time));
+        Ok(later.filter_map(|(_, part)| {
+            let named = |error: io::Error| {
+                io::Error::new(error.kind(), format!("{}: {error}", shown(&part)))
+            };
+            let found = self.known(&part, false).map_err(named);
+            found.map(|(known, has_more)| has_more.then_some((part, known))).transpose()
+        }))
+    }
+
+    /// The newest part that a mark is in, open at that mark.
+    pub fn find(
+        &self,
+        log: &Path,
+        is_utf8: bool,
+        mark: Mark,
+    ) -> io::Result<Option<(PathBuf, Open)>> {
+        Ok(parts(log)?.into_iter().rev().find_map(|(time, part)| {
+            let open = Open::at(&part, is_utf8, mark).ok()??;
+            (!open.is_bare() || Some(time) >= self.written).then_some((part, open))
+        }))
+    }
+}
+
+pub(super) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into()
+}
+
+/// The files beside a log that are named as its earlier parts and are not empty, oldest first.
+fn parts(log: &Path) -> io::Result<Vec<(SystemTime, PathBuf)>> {
     let (Some(folder), Some(name)) = (log.parent(), log.file_name()) else { return Ok(Vec::new()) };
     let mut parts = Vec::new();
     for entry in fs::read_dir(folder)? {
@@ -18,8 +89,14 @@ pub(super) fn earlier_parts(log: &Path) -> io::Result<Vec<PathBuf>> {
             parts.push((file.modified()?, entry.path()));
         }
     }
-    parts.sort_unstable_by(|a, b| b.cmp(a));
-    Ok(parts.into_iter().map(|(_, path)| path).collect())
+    // The compressed form of a part may be half written for as long as the plain one is there.
+    let all = parts.clone();
+    parts.retain(|(_, part)| {
+        !part.extension().is_some_and(|end| end == "gz" || end == "zst")
+            || all.iter().all(|(_, plain)| *plain != part.with_extension(""))
+    });
+    parts.sort_unstable_by_key(|(time, part)| (*time, Reverse(part.clone())));
+    Ok(parts)
 }
 
 /// Whether the name is the log's with a number, a date or `old`, before or after the extension.

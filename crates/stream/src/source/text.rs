@@ -32,3 +32,8 @@ pub(super) fn read_up_to(input: impl Read, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length.min(256 << 10) as usize);
     input.take(length).read_to_end(&mut bytes).map(|_| bytes)
 }
+
+/// The length of a text without its unfinished line.
+pub(crate) fn whole_lines(text: &[u8]) -> usize {
+    memchr::memrchr2(b'\n', b'\r', text).map_or(0, |last| last + 1)
+}

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use crate::io::printable;
 use crate::stream::{History, HistoryError, Ranges, Span, prune};
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use clap::ArgGroup;
 
 use crate::cli::json;
@@ -50,6 +50,13 @@ impl Prune {
         let (gone, left, has_times) = timings
             .compute
             .add(|| pruned(&self.file, &ranges, self.dry_run))
+            .map_err(|error| match error {
+                HistoryError::Store(crate::store::Error::Busy) => anyhow!(
+                    "{error}\n  stop the stream, prune, and start it again; it goes on where it \
+                     stopped in a file or a topic"
+                ),
+                error => error.into(),
+            })
             .context(name.clone())?;
         if self.running.json {
             writeln!(stdout(), "{}", json::span(gone, has_times).with("left", left))?;

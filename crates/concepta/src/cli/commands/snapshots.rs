@@ -1,10 +1,12 @@
 use std::io::{BufWriter, Write, stdout};
+use std::path::{Path, PathBuf};
 
 use crate::io::{json_string, printable};
 use crate::stream::{History, HistoryError, Ranges, Span, rfc_3339};
 use anyhow::{Context as _, Result};
 use indicatif::HumanCount;
 
+use crate::cli::failure::Usage;
 use crate::cli::input::Source;
 use crate::cli::json;
 use crate::cli::model::Zone;
@@ -13,7 +15,7 @@ use crate::cli::ranges::{RangeOptions, described};
 use crate::cli::table::counted;
 use crate::cli::timings::Timings;
 
-/// List the snapshots of a stream's store, or the events that it could not read
+/// List the snapshots of a stream's store or the events that it could not read, or back it up
 ///
 /// With a range, it lists the snapshots that reach into it.
 #[derive(clap::Args)]
@@ -27,6 +29,12 @@ pub struct Snapshots {
     #[arg(long, conflicts_with_all = ["events", "during", "timezone"])]
     bad: bool,
 
+    /// Back the store up to a new file, even while it is written, and list that. A stream can go
+    /// on with the copy
+    #[arg(long, value_name = "NEW.concepta")]
+    #[arg(conflicts_with_all = ["bad", "events", "during", "timezone"])]
+    copy: Option<PathBuf>,
+
     #[command(flatten)]
     ranges: RangeOptions,
     #[command(flatten)]
@@ -39,11 +47,16 @@ const EXAMPLES: &str = "\
 Examples:
   concepta snapshots river.concepta
   concepta snapshots river.concepta --during 2024-03..2024-04 --json
-  concepta snapshots river.concepta --bad";
+  concepta snapshots river.concepta --bad
+  concepta snapshots river.concepta --copy backup.concepta";
 
 impl Snapshots {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let (mut timings, ranges) = (Timings::default(), self.ranges.in_zone(&self.zone)?);
+        if let Some(copy) = self.copy.take() {
+            timings.write.add(|| self.copy_to(&copy))?;
+            self.input = copy.into_os_string().into();
+        }
         let history = timings.read.add(|| self.input.history())?;
         let out = &mut BufWriter::new(stdout().lock());
         let listed = timings.write.add(|| match (self.bad, self.running.json) {
@@ -58,6 +71,14 @@ impl Snapshots {
         out.flush()?;
         self.running.report(&timings);
         Ok(())
+    }
+
+    fn copy_to(&self, copy: &Path) -> Result<()> {
+        let files = self.input.path().filter(|_| copy != Path::new("-"));
+        let store = files.ok_or_else(|| Usage("--copy is from a file to a file".into()))?;
+        let words =
+            || format!("cannot copy {} to {}", self.input, printable(&copy.to_string_lossy()));
+        crate::store::copy(store, copy).with_context(words)
     }
 
     fn list(&self, history: &History, ranges: &Ranges, out: &mut impl Write) -> Result<()> {

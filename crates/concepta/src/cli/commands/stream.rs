@@ -12,13 +12,15 @@ use crate::cli::streaming::monitor::Monitor;
 use crate::cli::streaming::origin::Origin;
 use crate::cli::streaming::report::Reporter;
 use crate::cli::streaming::setup::Setup;
+use crate::cli::table::counted;
 use crate::cli::timings::Timings;
 
 /// Record a stream of events in a store, and keep the lattice of the latest
 ///
-/// Run again, it goes on where it stopped. Ctrl-C or SIGTERM commits, reports and ends it. The
-/// live lattice is bounded by --window and by --top, which is 100000 unless given. The store
-/// keeps every event, for `query`, `build` and `compare`.
+/// Run again, it goes on where it stopped in a file, even a rotated one, or in a topic; all that a
+/// pipe sends is added. Ctrl-C or SIGTERM commits, reports and ends it. The live lattice is bounded
+/// by --window and by --top, which is 100000 unless given. The store keeps every event, for
+/// `query`, `build` and `compare`. `concepta snapshots STORE --copy FILE` backs it up while it runs.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Stream {
@@ -46,16 +48,24 @@ impl Stream {
         let Self { source, origin, setup, running } = &self;
         let (plan, is_new) = (origin.apply(setup.plan(running)?), !setup.store.exists());
         let source = origin.open(source, &setup.store)?;
-        let name = source.name().to_owned();
+        let (name, is_pipe) = (source.name().to_owned(), source.bookmark().is_none());
         let is_signalled = interrupt::defer()?;
         let changes = setup.live.changes.then(|| Changes::new(is_signalled)).transpose()?;
         let explain = |error| setup.explain(error, &name);
 
         let mut ingest =
             Ingest::open(source, &setup.store, plan).map_err(|it| explain(it.into()))?;
+        let stored = ingest.recorder().next_position();
+        if is_pipe && stored > 0 {
+            running.note(format_args!(
+                "note: {name}: a pipe cannot be resumed, so all that it sends is added to the \
+                 store's {}",
+                counted(stored, "event")
+            ));
+        }
         let model = ingest.recorder().settings().model;
         let mut monitor = Monitor::new(&name, model, running, is_signalled, changes);
-        if let Err(error) = ingest.prepare(&mut monitor, |survey| setup.review(survey, running)) {
+        if let Err(error) = setup.prepare(&mut ingest, &mut monitor, running) {
             setup.give_up(ingest, is_new);
             return Err(explain(error));
         }

@@ -1,10 +1,11 @@
 //! SOURCE: a file, standard input or a Kafka topic, and the options for reading it.
 
 use std::fs::{self, File};
-use std::io::stdin;
-use std::path::{Path, PathBuf};
+use std::io::{ErrorKind, Read, stdin};
+use std::path::{Path, PathBuf, absolute};
 
 use crate::io::printable;
+use crate::store::{MAGIC, is_in_use};
 use crate::stream::ingest::Plan;
 use crate::stream::source::{FileSource, PipeSource, Source};
 use anyhow::{Context as _, Result, bail, ensure};
@@ -16,11 +17,12 @@ const KAFKA: &str = "kafka://";
 
 #[derive(clap::Args)]
 pub struct Origin {
-    /// Wait for the file to grow, and go on after it is rotated or truncated
+    /// Wait for the file to appear and to grow, and go on after it is rotated or truncated
     #[arg(short, long, help_heading = "Source")]
     follow: bool,
 
-    /// Read SOURCE from its start as further events, though the store has read another
+    /// Take SOURCE as further events, though the store has read another. What it has of a file
+    /// already is passed over
     #[arg(long, help_heading = "Source")]
     new_source: bool,
 
@@ -58,20 +60,34 @@ impl Origin {
                 "Kafka's settings are for a SOURCE such as {KAFKA}HOST:PORT/TOPIC"
             )));
         }
+        if self.until_end {
+            bail!(Usage("--until-end is for Kafka; a file or a pipe is read to its end".into()));
+        }
         let Some(path) = source.path() else {
             return Ok(Box::new(PipeSource::new(&name, stdin())?));
         };
         let open = || -> Result<Box<dyn Source>> {
-            let kind = fs::metadata(path)?;
+            ensure!(absolute(path)? != absolute(store)?, "it is the store");
+            let kind = match fs::metadata(path) {
+                Err(error) if error.kind() == ErrorKind::NotFound && self.follow => {
+                    return Ok(Box::new(FileSource::follow(path)?));
+                }
+                kind => kind?,
+            };
             ensure!(!kind.is_dir(), "it is a folder");
             if !kind.is_file() {
                 return Ok(Box::new(PipeSource::new(&name, File::open(path)?)?));
             }
-            let is_store = match crate::store::is_in_use(store) {
+            let is_store = match is_in_use(store) {
                 true => fs::canonicalize(path)? == fs::canonicalize(store)?,
                 false => same_file::is_same_file(path, store).unwrap_or(false),
             };
             ensure!(!is_store, "it is the store");
+            ensure!(
+                !is_saved(path)?,
+                "it is a .concepta file or another database, not a text of events\n  \
+                 `concepta merge` unites .concepta files; `concepta snapshots --copy` copies a store"
+            );
             let open = if self.follow { FileSource::follow } else { FileSource::open };
             Ok(Box::new(open(path)?))
         };
@@ -113,6 +129,16 @@ impl Origin {
         }
         Ok(settings)
     }
+}
+
+/// A store that is in use must not be opened, or this process would lose its locks on it.
+fn is_saved(path: &Path) -> std::io::Result<bool> {
+    let mut start = Vec::new();
+    Ok(is_in_use(path)
+        || File::open(path)?
+            .take(MAGIC.len() as u64)
+            .read_to_end(&mut start)
+            .map(|_| start == MAGIC)?)
 }
 
 #[cfg(feature = "kafka")]

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::io::printable;
-use crate::stream::ingest::{Ingest, IngestError, Plan, Survey};
+use crate::io::scale::{Remark, Scale};
+use crate::io::table::Note;
+use crate::stream::ingest::{Ingest, IngestError, Observer, Plan, Survey};
 use crate::stream::source::SourceError;
 use crate::stream::{
     Bounds, DEFAULT_SNAPSHOT, HistoryError, Length, LengthError, Time, parse_duration,
@@ -105,20 +107,47 @@ impl Setup {
         }
     }
 
-    /// Checks the options against a new store's columns, and says what becomes of each.
-    pub fn review(
+    /// Waits until the source shows how to read it, and checks the options against it.
+    pub fn prepare(
         &self,
-        Survey { table, learned, is_all, has_header }: &Survey,
+        ingest: &mut Ingest,
+        observer: &mut impl Observer,
         running: &Running,
     ) -> Result<()> {
-        if *has_header {
-            self.tables.check_columns(&[table])?;
+        let mut is_checked = ingest.is_prepared();
+        ingest.prepare(observer, |survey| {
+            is_checked = true;
+            self.review(survey, running)
+        })?;
+        if !is_checked && ingest.is_prepared() {
+            self.tables.save(&ingest.recorder().settings().scales.parse()?)?;
         }
-        scaling::tell_notes(table.name(), table.notes(), running);
+        Ok(())
+    }
+
+    /// Checks the options against a new store's columns, and says what becomes of each.
+    fn review(&self, survey: &Survey, running: &Running) -> Result<()> {
+        let Survey { table, learned, is_all, has_header } = survey;
+        if let Err(unknown) = self.tables.check_columns(&[table]) {
+            let gives = |scale: &Scale| *scale != Scale::Skip && !scale.is_role();
+            let has_data = table.columns().filter_map(|it| learned.scales.get(it)).any(gives);
+            // In JSON a key can come later.
+            if *has_header || !has_data && (*is_all || survey.is_telling()) {
+                return Err(unknown);
+            }
+            if *is_all || survey.is_telling() {
+                running.note(format_args!("note: {}: so far, {unknown}", table.name()));
+            }
+        }
+        // The sample has empty lines in place of bad events.
+        let mut notes = table.notes().to_vec();
+        notes.retain(|note| !matches!(note, Note::EmptyRows { .. }));
+        scaling::tell_notes(table.name(), &notes, running);
         let summary = scaling::summary(&[table], learned);
         let sample = if *is_all { "" } else { ", in the sample that fixes the store's scales" };
         let (headline, columns) = summary.split_at(summary.find('\n').unwrap_or(summary.len()));
         running.explain(format!("{headline}{sample}{columns}"));
+        last_chances(survey).for_each(|words| running.confirm(words));
         self.tables.save(&learned.scales)
     }
 
@@ -151,7 +180,7 @@ impl Setup {
             Err(other) => other,
             Ok(IngestError::Source(SourceError::Different(reason))) => anyhow!(
                 "{source} does not continue {store}: {reason}\n  \
-                 --new-source  reads it from its start, as further events"
+                 --new-source  takes it as further events, but for any that the store has"
             ),
             Ok(IngestError::Source(error)) => anyhow!("{source}: {error}"),
             Ok(IngestError::Store(error @ HistoryError::Mismatch { .. })) => anyhow!(
@@ -182,4 +211,36 @@ impl Setup {
             Ok(error) => anyhow!(error).context(source.to_owned()),
         }
     }
+}
+
+/// What a new store cannot be given later, while starting again is cheap.
+fn last_chances(survey: &Survey) -> impl Iterator<Item = String> {
+    let (table, scales) = (&survey.table, &survey.learned.scales);
+    let has_times = scales.iter().any(|(_, scale)| *scale == Scale::Clock);
+    let holds_times = |column: &&str| match scales.get(column) {
+        Some(Scale::Time(_)) => true,
+        Some(Scale::Names) => {
+            !table.has_quantities(column) && table.time_fault(column, scales).is_none()
+        }
+        _ => survey.learned.remarks.contains(&(column.to_string(), Remark::Times)),
+    };
+    let time = table.columns().find(holds_times).filter(|_| !has_times);
+    let time = time.map(printable).map(|column| {
+        format!(
+            "note: `{column}` holds times, but this store will have none; to ask it by time, start \
+             a new one with --time '{column}'"
+        )
+    });
+    let is_by_value = |column: &&str| {
+        !survey.is_telling() && survey.is_all && scales.get(column) == Some(&Scale::Numbers)
+    };
+    let numbers = table.columns().filter(is_by_value).map(printable).collect::<Vec<_>>();
+    let numbers = (!numbers.is_empty()).then(|| {
+        format!(
+            "note: these few rows fix `{}` as scaled by value; if more measurements will come, \
+             start a new store with --scale COL=bins:…",
+            numbers.join("`, `")
+        )
+    });
+    time.into_iter().chain(numbers)
 }

@@ -34,6 +34,7 @@ impl Flood {
 pub struct Warnings {
     bad: Flood,
     held: Flood,
+    columns: Flood,
 }
 
 impl Warnings {
@@ -62,9 +63,30 @@ impl Warnings {
                     "note: {JUMP_RUN} events in a row confirm the jump from {from} to {to}{more}"
                 )
             }),
+            Notice::NewColumn(column) => self.columns.admit().map(|more| {
+                let column = printable(column);
+                format!(
+                    "note: {source}: the column `{column}` is new, and is scaled by value{more}"
+                )
+            }),
+            Notice::Values { column, count, is_fixed } => {
+                let (column, count) = (printable(column), HumanCount(count as u64));
+                let advice = match is_fixed {
+                    true => format!(
+                        "its scale is fixed, so --scale '{column}=bins:…' needs a new store"
+                    ),
+                    false => format!(
+                        "run again with --scale '{column}=skip' or --scale '{column}=bins:…', which \
+                         keeps the history"
+                    ),
+                };
+                Some(format!(
+                    "warning: the column `{column}` has {count} values, each an attribute; {advice}"
+                ))
+            }
             Notice::Attributes { count, newest } => Some(format!(
                 "warning: the store has {} attributes, such as `{}`, and memory follows them; a \
-                 column of ids or measurements needs --scale, in a new store",
+                 column of ids or measurements needs --scale",
                 HumanCount(count as u64),
                 printable(newest)
             )),

@@ -82,24 +82,6 @@ fn a_followed_file_grows_is_rotated_and_is_truncated() {
 }
 
 #[test]
-fn a_rotation_while_it_was_stopped_is_caught_up_with_but_two_are_refused() {
-    let folder = Folder::with("a.csv", "sky,wind\nfog,calm\nfog,gale\n");
-    folder.stream("a.csv").text();
-    folder.append("a.csv", "sun,calm\n");
-    rotate(&folder, "a.csv.1");
-    folder.write("a.csv", "sky,wind\nrain,calm\n");
-    let stream = folder.start(FOLLOW);
-    folder.await_events(4);
-    stream.signal(Signal::INT).text();
-    assert_eq!(folder.events()[2..], ["sky=sun wind=calm", "sky=rain wind=calm"]);
-
-    rotate(&folder, "a.csv.2");
-    folder.write("a.csv.1", "sky,wind\nhail,calm\n");
-    folder.write("a.csv", "sky,wind\nsnow,calm\n");
-    assert_says(&folder.stream(FOLLOW).failure(1), &["more than once", "a.csv.1"]);
-}
-
-#[test]
 fn bad_events_are_counted_reported_and_kept() {
     let good = "2024-01-01,u,5,é é\n";
     let bad: [&[u8]; 7] = [

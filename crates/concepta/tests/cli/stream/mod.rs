@@ -1,12 +1,15 @@
 //! `concepta stream`, and what its tests share.
 
+mod backups;
 mod changes;
+mod columns;
 mod crashes;
 mod files;
 #[cfg(feature = "kafka")]
 mod kafka;
 mod pipes;
 mod reference;
+mod rotations;
 mod settings;
 
 use std::fs::File;

@@ -50,6 +50,10 @@ fn others_can_read_but_not_write_and_reports_come_by_the_clock() {
     folder.await_events(2);
     assert_eq!(folder.run(&format!("query {STORE} --has 2 --json")).json()["support"], 2);
     assert_says(&folder.stream("a.dat").failure(1), &[STORE, "another process"]);
+    assert_says(
+        &folder.run(&format!("prune {STORE} --events ..1")).failure(1),
+        &["stop the stream"],
+    );
     sleep(Duration::from_millis(200));
     assert!(stream.signal(Signal::TERM).text().matches("2 events (2 new)").count() > 1);
 }
@@ -60,7 +64,7 @@ fn each_run_appends_with_or_without_the_header() {
     for text in ["", "sky,wind\n", "sky,wind\nfog,calm\n", "sky,wind\nsun,calm", "rain,gale\n"] {
         folder.pipe(text, "").text();
     }
-    folder.pipe("{\"sky\": \"hail\"}\n", "").text();
+    assert_says(&folder.pipe("{\"sky\": \"hail\"}\n", "").stderr, &["the store's 3 events"]);
     let events = ["sky=fog wind=calm", "sky=sun wind=calm", "sky=rain wind=gale", "sky=hail"];
     assert_eq!(folder.events(), events);
 

@@ -11,7 +11,7 @@ fn other_model_flags_or_scales_are_refused() {
     let (folder, model) = (Folder::with("a.csv", TABLE), "--entity unit --time at --bucket 1d");
     folder.stream(&format!("a.csv {model} --scale temp=bins:10")).text();
     for (options, cause) in [
-        (String::new(), "not the rows model"),
+        (String::new(), "(--entity unit --time at), not the rows model"),
         ("--object unit --time at".into(), "not the pairs model"),
         (model.replace("1d", "1h"), "buckets of 1h"),
         (model.replace("unit", "sky"), "--entity sky"),
@@ -32,6 +32,8 @@ fn other_model_flags_or_scales_are_refused() {
 fn mistakes_are_named_and_leave_no_store() {
     let folder = Folder::with("a.csv", TABLE);
     folder.write("a.dat", "1 2\n");
+    folder.write("a.jsonl", "{\"sky\": \"fog\"}\n{\"sky\": \"fog\"}\n");
+    folder.run("build a.dat -o saved.concepta").text();
     folder.write("days.csv", "at,sky\n01/02/2024,fog\n");
     for (arguments, code, cause) in [
         ("a.csv --object unti", 1, "did you mean"),
@@ -41,6 +43,15 @@ fn mistakes_are_named_and_leave_no_store() {
         ("a.dat --time at", 1, "`at`"),
         ("days.csv --time at", 1, "--dates"),
         ("b.csv", 1, "b.csv"),
+        ("no/b.csv --follow", 1, "b.csv"),
+        ("s.concepta --follow", 1, "it is the store"),
+        ("saved.concepta", 1, "concepta merge"),
+        ("a.csv --until-end", 2, "Kafka"),
+        ("a.dat --columns nope", 1, "FIMI"),
+        ("a.dat --format fimi --scale zz=skip", 1, "FIMI"),
+        ("a.dat --confidence 0.8", 1, "--confidence"),
+        ("a.jsonl --columns nope", 1, "`nope`"),
+        ("a.jsonl --fields a,b", 1, "--fields"),
         ("kafka://ann:secret@127.0.0.1:1/topic", 2, "--kafka-config"),
     ] {
         let message = folder.stream(arguments).failure(code);
