@@ -1,5 +1,6 @@
 //! Cuts rows of lists down to an extent, giving a table of lists or of bits, whichever suits.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::dense::Dense;
@@ -28,8 +29,6 @@ pub(super) struct Scratch {
     renumbered: Vec<u32>,
     /// The extent's rows: their places in the root and their weights.
     rows: Vec<(u32, u32)>,
-    /// All the crosses of those rows, and then those in viable columns.
-    gathered: Vec<Cross>,
     crosses: Vec<Cross>,
     distinct: Vec<(u32, u64)>,
     /// The columns that the child keeps: the size in the high half, the index in the low.
@@ -76,11 +75,10 @@ impl Projection<'_> {
 
     /// Makes the table of the concept that a column leads to, unless an earlier one contains it.
     pub fn descend(mut self, table: &Sparse, column: usize) -> Option<Reached> {
-        let (total, gathered) = self.scratch.gather(table, column);
         let mut buffer = std::mem::take(&mut self.scratch.crosses);
-        let crosses = self.scratch.sift(gathered, self.wanted.min_support, &mut buffer);
+        let (total, len) = self.scratch.gather(table, column, self.wanted.min_support, &mut buffer);
+        let crosses = buffer[..len].iter().copied();
         self.scratch.classify(crosses.clone().map(|(_, column)| column), total, column);
-        self.scratch.clear_counts(gathered, table.columns());
         let reached = self.finish(crosses, total, &table.tags, column);
         self.scratch.crosses = buffer;
         reached
@@ -138,11 +136,17 @@ impl Scratch {
         self.rows.clear();
     }
 
-    /// Notes a column's rows, and counts and copies out their crosses. Returns the count that a full
-    /// column has, and the number of those crosses.
-    fn gather(&mut self, table: &Sparse, column: usize) -> (u64, usize) {
+    /// Notes a column's rows, and copies out their crosses in the viable columns. Returns the count
+    /// that a full column has, and the number of those crosses.
+    fn gather(
+        &mut self,
+        table: &Sparse,
+        column: usize,
+        min_support: u32,
+        crosses: &mut Vec<Cross>,
+    ) -> (u64, usize) {
         self.start(table.columns());
-        let (starts, crosses) = (table.columns.get(column), &mut self.gathered);
+        let starts = table.columns.get(column);
         let (counts, mut total, mut len) = (&mut self.counts[..], 0, 0);
         for (place, &start) in starts.iter().enumerate() {
             if let Some(&later) = starts.get(place + AHEAD) {
@@ -161,32 +165,17 @@ impl Scratch {
             }
             len += row.len();
         }
-        (total, len)
-    }
-
-    /// The gathered crosses that are in viable columns.
-    fn sift<'a>(
-        &self,
-        gathered: usize,
-        min_support: u32,
-        crosses: &'a mut Vec<Cross>,
-    ) -> impl Iterator<Item = Cross> + Clone + use<'a> {
-        crosses.resize(crosses.len().max(gathered), (0, 0));
-        let (crosses, counts, mut kept) = (&mut crosses[..], &self.counts[..], 0);
-        // Whether a cross stays cannot be predicted, so it is not branched on. Writing a count here
-        // would hold up the next reading of it.
-        for &cross in &self.gathered[..gathered] {
+        // Whether a cross stays cannot be predicted, so it is not branched on.
+        let (crosses, mut kept) = (&mut crosses[..len], 0);
+        for place in 0..len {
+            let cross = crosses[place];
+            let count = &mut counts[cross.1 as usize];
+            let stays = is_viable(*count, min_support);
+            *count = select_unpredictable(stays, *count, 0);
             crosses[kept] = cross;
-            kept += usize::from(is_viable(counts[cross.1 as usize], min_support));
+            kept += usize::from(stays);
         }
-        crosses[..kept].iter().copied()
-    }
-
-    fn clear_counts(&mut self, gathered: usize, columns: usize) {
-        if gathered > columns / 4 {
-            return self.counts[..columns].fill(0);
-        }
-        self.gathered[..gathered].iter().for_each(|cross| self.counts[cross.1 as usize] = 0);
+        (total, kept)
     }
 
     /// Sorts these columns, which may repeat, into full, barred and open, and clears their counts.
