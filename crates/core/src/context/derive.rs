@@ -6,7 +6,8 @@ use std::cmp::{Ordering, Reverse};
 
 use foldhash::HashMap;
 
-use crate::sorted::{includes, intersect, signature};
+use crate::lists::Lists;
+use crate::sorted::{contains, includes, intersect, signature};
 use crate::{AttributeId, Context};
 
 /// A concept apart from any lattice.
@@ -186,40 +187,42 @@ impl Context {
     fn additions<'a>(
         &self,
         intent: &[AttributeId],
-        rows: impl Iterator<Item = (&'a [AttributeId], u32)> + Clone,
+        rows: impl Iterator<Item = (&'a [AttributeId], u32)>,
         least: u32,
     ) -> Vec<ClosedSet> {
-        let mut supports = vec![0; self.attribute_count()];
-        rows.clone()
-            .for_each(|(row, weight)| row.iter().for_each(|id| supports[id.index()] += weight));
+        let (rows, mut supports) = (Vec::from_iter(rows), vec![0; self.attribute_count()]);
+        for (row, weight) in &rows {
+            row.iter().for_each(|id| supports[id.index()] += weight);
+        }
         intent.iter().for_each(|id| supports[id.index()] = 0);
-        // For each further attribute, the others that every row with it has. Most soon have none.
-        let mut brought = HashMap::<AttributeId, Vec<AttributeId>>::default();
         let least = least.min(supports.iter().copied().max().unwrap_or(0)).max(1);
-        let mut is_open: Vec<_> = supports.iter().map(|&support| support >= least).collect();
-        for (row, _) in rows {
-            for &attribute in row {
-                if is_open[attribute.index()] {
-                    let may_follow = |&other: &_| {
-                        other != attribute
-                            && supports[AttributeId::index(other)] >= supports[attribute.index()]
-                    };
-                    let others = brought
-                        .entry(attribute)
-                        .or_insert_with(|| row.iter().copied().filter(may_follow).collect());
-                    intersect(others, row);
-                    is_open[attribute.index()] = !others.is_empty();
+        let crosses = (0u32..).zip(&rows).flat_map(|(place, (row, _))| {
+            row.iter().filter(|id| supports[id.index()] >= least).map(move |id| (id.index(), place))
+        });
+        let columns = Lists::grouped(supports.len(), crosses);
+        let mut further: Vec<_> =
+            self.attributes().filter(|id| supports[id.index()] >= least).collect();
+        further.sort_by_key(|id| Reverse(supports[id.index()]));
+
+        // Covers are the maximal columns, so one that is in no earlier cover's starts another.
+        let mut covers = Vec::<ClosedSet>::new();
+        // For the first attribute of each cover: its rows, folded into a word, and the cover.
+        let mut firsts = vec![(0u64, 0); supports.len()];
+        for attribute in further {
+            let (column, support) = (columns.get(attribute.index()), supports[attribute.index()]);
+            let folded = column.iter().fold(0, |word, place| word | 1 << (place % 64));
+            let has = |other| column.iter().all(|&place| contains(rows[place as usize].0, other));
+            let contains_it =
+                |other: &&AttributeId| folded & !firsts[other.index()].0 == 0 && has(**other);
+            match rows[column[0] as usize].0.iter().find(contains_it) {
+                Some(other) if supports[other.index()] > support => {}
+                Some(other) => covers[firsts[other.index()].1].intent.push(attribute),
+                None => {
+                    firsts[attribute.index()] = (folded, covers.len());
+                    covers.push(ClosedSet { intent: vec![attribute], support });
                 }
             }
         }
-        // A cover adds attributes that all bring one another. The first speaks for them.
-        let cover = |(attribute, others): (AttributeId, Vec<AttributeId>)| {
-            let support = supports[attribute.index()];
-            let is_cover =
-                others.iter().all(|&other| other > attribute && supports[other.index()] == support);
-            is_cover.then(|| ClosedSet { intent: [&[attribute], &others[..]].concat(), support })
-        };
-        let mut covers: Vec<_> = brought.into_iter().filter_map(cover).collect();
         if covers.is_empty() && intent.len() < self.attribute_count() {
             covers.push(ClosedSet { intent: self.attributes().collect(), support: 0 });
         }

@@ -104,14 +104,20 @@ fn irreducible<T: Id>(sets: &[&[T]], universe: usize) -> impl Iterator<Item = us
         let candidates = rarest.min_by_key(|holders| holders.len()).unwrap_or(&by_size);
         let longer = &candidates[..candidates.partition_point(|other| other.len > own.len)];
         // The shortest come first, since they cut the intersection down soonest.
-        let mut supersets = (longer.iter().rev().filter(|other| own.bits & !other.bits == 0))
-            .map(|other| sets[other.place as usize])
-            .filter(|other| set.iter().all(|member| other.binary_search(member).is_ok()));
-        let Some(first) = supersets.next() else { return set.len() < universe };
+        let mut others = (longer.iter().rev().filter(|other| own.bits & !other.bits == 0))
+            .map(|other| sets[other.place as usize]);
+        let includes =
+            |whole: &[T], part: &[T]| part.iter().all(|it| whole.binary_search(it).is_ok());
+        let Some(first) = others.find(|other| includes(other, set)) else {
+            return set.len() < universe;
+        };
         let mut excess = first.to_vec();
         excess.retain(|member| set.binary_search(member).is_err());
-        supersets.all(|superset| {
-            excess.retain(|member| superset.binary_search(member).is_ok());
+        others.all(|other| {
+            // One that has all the excess changes nothing, and that is the quicker test.
+            if !includes(other, &excess) && includes(other, set) {
+                excess.retain(|member| other.binary_search(member).is_ok());
+            }
             !excess.is_empty()
         })
     })
