@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::kernel::with_kernel;
 use crate::sorted::signature;
 use crate::{AttributeId, bits};
 
@@ -134,10 +135,22 @@ impl Columns {
         });
     }
 
-    /// How many rows in the range have all of these attributes.
-    pub fn count_with(&self, attributes: &[AttributeId], rows: Range<usize>) -> u32 {
+    /// How many rows in the range have all of these attributes. A row counts two to the `power` of
+    /// the number of its word.
+    pub fn count_with(
+        &self,
+        attributes: &[AttributeId],
+        rows: Range<usize>,
+        power: impl Fn(usize) -> u8,
+    ) -> u32 {
         let mut count = 0;
-        self.each_word(attributes, rows, |_, word| count += word.count_ones());
+        // For its instruction that counts bits, and its wide registers.
+        with_kernel!(AnyKernel::fastest(), |_kernel| self.each_word(
+            attributes,
+            rows,
+            #[inline(always)]
+            |first, word| count += word.count_ones() << power(first / 64)
+        ));
         count
     }
 
@@ -184,7 +197,7 @@ impl Columns {
     }
 
     /// Gives the rows as words of bits, each with the number of its lowest bit's row.
-    #[inline]
+    #[inline(always)]
     fn each_word(
         &self,
         attributes: &[AttributeId],
@@ -231,10 +244,9 @@ impl Columns {
             }
             common[0] &= !bits::lowest(rows.start.saturating_sub(start * 64));
             common[common.len() - 1] &= bits::lowest(rows.end - (start + common.len() - 1) * 64);
-            (start..)
-                .zip(common)
-                .filter(|(_, word)| **word != 0)
-                .for_each(|(index, word)| visit(index * 64, *word));
+            for (index, &mut word) in (start..).zip(common) {
+                visit(index * 64, word);
+            }
         }
     }
 }

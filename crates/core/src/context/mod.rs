@@ -2,22 +2,24 @@
 
 mod columns;
 mod derive;
+mod extents;
 mod fuzzy;
 mod objects;
 mod pool;
 mod reduce;
+mod select;
 mod transpose;
 mod union;
 mod walk;
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use crate::lists::Lists;
 use crate::{AttributeId, Graded, ObjectId};
 pub(crate) use columns::Columns;
 pub use derive::ClosedSet;
 pub(crate) use derive::in_listing_order;
+use extents::Index;
 use objects::Objects;
 pub use objects::Origin;
 use pool::Pool;
@@ -43,8 +45,8 @@ pub struct Context {
     objects: Objects,
     /// Each object's partial attributes. It reaches only as far as the last object that has any.
     degrees: Lists<Graded>,
-    /// Made by the first question about an extent, and dropped by a change.
-    columns: OnceLock<Columns>,
+    /// Dropped by a change.
+    index: Index,
 }
 
 impl Context {
@@ -68,7 +70,7 @@ impl Context {
     /// The attribute with this name, added as an empty last column if it is new.
     pub fn add_attribute(&mut self, name: &str) -> AttributeId {
         self.attribute(name).unwrap_or_else(|| {
-            self.columns.take();
+            self.index = Index::default();
             AttributeId(self.attributes.add(name.as_bytes()))
         })
     }
@@ -93,7 +95,7 @@ impl Context {
     /// Adds objects as [`Context::add_object`] does, but faster if there are a few dozen or more.
     pub fn add_objects(&mut self, objects: &[(&str, &[AttributeId])]) {
         const BATCH: usize = 256;
-        self.columns.take();
+        self.index = Index::default();
         for objects in objects.chunks(BATCH) {
             let rows: Vec<_> = objects.iter().map(|(_, row)| self.normalised(row)).collect();
             let rows = self.rows.add_each(&rows.iter().map(|row| &**row).collect::<Vec<_>>());
@@ -122,7 +124,7 @@ impl Context {
     /// # Panics
     /// If the object is not in the context.
     pub fn remove_object(&mut self, object: ObjectId) {
-        self.columns.take();
+        self.index = Index::default();
         self.set_degrees(object, []);
         self.rows.release(self.objects.remove(object));
     }
@@ -142,7 +144,7 @@ impl Context {
 
     fn add_row(&mut self, attributes: &[AttributeId]) -> u32 {
         let row = self.normalised(attributes);
-        self.columns.take();
+        self.index = Index::default();
         self.rows.add(&row)
     }
 
@@ -175,68 +177,6 @@ impl Context {
     /// that a merge recognises the same rows of the same file. See [`Origin`].
     pub fn set_source(&mut self, hash: u64) {
         self.objects.set_source(hash);
-    }
-
-    /// The same objects with only these attributes, in this order.
-    pub fn select_attributes(&self, attributes: &[AttributeId]) -> Self {
-        let (mut selected, new_rows) = self.select_rows(attributes);
-        selected.objects = self.objects.with_rows(&new_rows);
-        selected.copy_degrees(self, self.objects().map(|object| (object, object)));
-        selected
-    }
-
-    /// The same without the attributes that no object has.
-    #[must_use]
-    pub fn without_unused_attributes(self) -> Self {
-        let used = self.used_attributes();
-        if used.len() == self.attribute_count() { self } else { self.select_attributes(&used) }
-    }
-
-    /// The attributes that some object has, in order.
-    pub fn used_attributes(&self) -> Vec<AttributeId> {
-        let mut is_used = vec![false; self.attribute_count()];
-        self.distinct_rows().flat_map(|(row, _)| row).for_each(|id| is_used[id.index()] = true);
-        self.attributes().filter(|id| is_used[id.index()]).collect()
-    }
-
-    /// The distinct rows cut down to these rising attributes, which are numbered afresh. It serves
-    /// a search, and has no objects to list.
-    pub(crate) fn projected_rows(&self, attributes: &[AttributeId]) -> Self {
-        self.select_rows(attributes).0
-    }
-
-    /// The columns as rows, over one attribute for each distinct row. It serves a search, and has no
-    /// objects to list.
-    pub(crate) fn transposed_rows(&self) -> Self {
-        let mut transposed = Self::new();
-        let rows =
-            transposed.add_attributes((0..self.distinct_rows().count()).map(|row| row.to_string()));
-        let crosses = rows.iter().zip(self.distinct_rows());
-        let crosses = crosses
-            .flat_map(|(&id, (row, _))| row.iter().map(move |attribute| (attribute.index(), id)));
-        for column in Lists::grouped(self.attribute_count(), crosses).iter() {
-            transposed.rows.add(column);
-        }
-        transposed
-    }
-
-    /// A context of these attributes' rows, and the row that each of this one's became.
-    fn select_rows(&self, attributes: &[AttributeId]) -> (Self, Vec<u32>) {
-        let mut selected = Self::new();
-        let mut renumbered = vec![None; self.attribute_count()];
-        for &attribute in attributes {
-            let name = self.attribute_name(attribute);
-            renumbered[attribute.index()] = Some(selected.add_attribute(name));
-        }
-        let mut new_rows = vec![0; self.rows.slots()];
-        let mut row = Vec::new();
-        for (id, old, weight) in self.rows.iter() {
-            row.clear();
-            row.extend(old.iter().filter_map(|attribute| renumbered[attribute.index()]));
-            row.sort_unstable();
-            new_rows[id as usize] = selected.rows.add_many(&row, weight);
-        }
-        (selected, new_rows)
     }
 
     /// The number of objects, duplicates counted.
@@ -326,6 +266,16 @@ impl Context {
         self.rows.iter().map(|(_, row, weight)| (row, weight))
     }
 
+    /// A number that an object shares with those that have its row, and with no others.
+    pub(crate) fn row_of(&self, object: ObjectId) -> usize {
+        self.objects.row(object) as usize
+    }
+
+    /// One more than the greatest such number.
+    pub(crate) fn row_slots(&self) -> usize {
+        self.rows.slots()
+    }
+
     /// The number of distinct rows, and of the crosses in them.
     pub(crate) fn distinct_size(&self) -> (usize, usize) {
         self.distinct_rows()
@@ -335,38 +285,6 @@ impl Context {
     /// Whether some object has exactly these rising attributes.
     pub(crate) fn has_row(&self, row: &[AttributeId]) -> bool {
         self.rows.find(row).is_some()
-    }
-
-    /// The objects that have all of these attributes, rising.
-    ///
-    /// The first call after a change indexes the columns, in time linear in the crosses.
-    pub fn extent(&self, attributes: &[AttributeId]) -> Vec<ObjectId> {
-        if attributes.is_empty() {
-            return self.objects().collect();
-        }
-        let mut extent = Vec::new();
-        self.columns().each_with(attributes, 0..self.object_slots(), |object| {
-            extent.push(ObjectId(object as u32))
-        });
-        extent
-    }
-
-    /// The number of objects that have all of these attributes. It shares the index of extents.
-    pub fn support(&self, attributes: &[AttributeId]) -> u32 {
-        match attributes {
-            [] => self.object_count() as u32,
-            _ => self.columns().count_with(attributes, 0..self.object_slots()),
-        }
-    }
-
-    /// Each attribute's number of objects. It shares the index of extents.
-    pub fn attribute_supports(&self) -> &[u32] {
-        self.columns().sizes()
-    }
-
-    fn columns(&self) -> &Columns {
-        let rows = self.objects().map(|object| (object.index(), self.object_intent(object)));
-        self.columns.get_or_init(|| Columns::of(self.attribute_count(), self.object_slots(), rows))
     }
 
     /// One more than the greatest object id in use.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Changes;
 use crate::job::Resources;
 use crate::lattice::covers::Way;
-use crate::{AttributeId, Concept, ConceptId, Lattice, Miner, Result, Size};
+use crate::{AttributeId, Concept, ConceptId, Context, Lattice, Miner, Result, Size};
 
 /// Why a lattice holds the concepts that it does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -129,9 +129,18 @@ impl Lattice {
         min_support: u32,
         resources: Resources,
     ) -> Result<Changes> {
-        let above =
-            Self::by_search(self.context.projected_rows(intent).into(), min_support, resources)?;
-        Ok(self.graft(&above, intent))
+        self.graft_rows(self.context.projected_rows(intent), intent, min_support, resources)
+    }
+
+    /// The same, given the rows cut down to that intent.
+    fn graft_rows(
+        &mut self,
+        rows: Context,
+        intent: &[AttributeId],
+        min_support: u32,
+        resources: Resources,
+    ) -> Result<Changes> {
+        Ok(self.graft(&Self::by_search(rows.into(), min_support, resources)?, intent))
     }
 }
 
@@ -175,11 +184,14 @@ impl Miner<'_> {
     pub fn expand(&self, lattice: &mut Lattice, concept: ConceptId) -> Result<Changes> {
         let resources = self.lattice_resources();
         let mut changes = Changes::default();
-        for cover in lattice.context.narrower(&lattice.concept(concept).intent()) {
+        let (context, intent) = (Arc::clone(&lattice.context), lattice.concept(concept).intent());
+        let projected = context.projector(&intent);
+        for cover in context.narrower(&intent) {
             if lattice.find(&cover.intent).is_some() {
                 continue;
             }
-            let outcome = lattice.graft_above(&cover.intent, 0, resources).and_then(|step| {
+            let rows = projected(&cover.intent);
+            let outcome = lattice.graft_rows(rows, &cover.intent, 0, resources).and_then(|step| {
                 changes.absorb(step);
                 self.check(lattice)
             });

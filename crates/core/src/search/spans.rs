@@ -111,6 +111,6 @@ fn is_contained(root: &Root, row: usize, columns: &mut Option<Columns>) -> bool 
     let likely = longer.max(end.saturating_sub(LIKELY));
     [likely..end, longer..likely].into_iter().filter(|rows| !rows.is_empty()).any(|rows| {
         let index = || Columns::of(root.tags.len(), end, root.intents.iter().copied().enumerate());
-        columns.get_or_insert_with(index).count_with(intent, rows) > 0
+        columns.get_or_insert_with(index).count_with(intent, rows, |_| 0) > 0
     })
 }
