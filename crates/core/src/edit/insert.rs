@@ -13,7 +13,7 @@ use crate::lists::Lists;
 use crate::{AttributeId, Context, Lattice, Progress, Result};
 
 impl Lattice {
-    /// Builds a lattice one object at a time, down to this support.
+    /// Builds a lattice one distinct row at a time, down to this support.
     pub(crate) fn by_insertion(
         context: Arc<Context>,
         min_support: u32,
@@ -29,10 +29,16 @@ impl Lattice {
         lattice.find_ends();
 
         let (job, mut changes) = (Job::new(resources), Changes::default());
-        let mut touched = 0;
-        for (inserted, object) in (1..).zip(context.objects()) {
+        let (mut touched, mut inserted) = (0, 0);
+        for (row, weight) in context.distinct_rows() {
             changes.clear();
-            lattice.add_row(context.object_intent(object), &mut changes);
+            lattice.add_row(row, &mut changes);
+            // Further objects with this row would join the same concepts, and change nothing else.
+            if weight > 1 {
+                let joined = changes.changed.iter().chain(&changes.born);
+                joined.for_each(|concept| lattice.nodes.supports[concept.index()] += weight - 1);
+            }
+            inserted += weight;
             // A concept can go once all the remaining objects could not lift it to the threshold.
             // Looking for such takes a pass over the lattice, so it waits for as much other work.
             touched += 1 + changes.changed.len() + changes.born.len();
