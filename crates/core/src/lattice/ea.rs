@@ -29,6 +29,8 @@ pub enum EaNode {
 #[derive(Clone, Debug)]
 pub struct EaLattice<'a> {
     lattice: &'a Lattice,
+    /// The concept of each distinct row whose objects have atoms.
+    homes: Vec<Option<ConceptId>>,
     nodes: Vec<EaNode>,
     upper: Lists<u32>,
 }
@@ -36,14 +38,32 @@ pub struct EaLattice<'a> {
 impl Lattice {
     /// The EA-lattice, in time linear in the edges and the crosses, and that of sorting its nodes.
     pub fn ea(&self) -> EaLattice<'_> {
-        let mut view = EaLattice { lattice: self, nodes: Vec::new(), upper: Lists::default() };
-        let mut nodes = view.members();
-        nodes.sort_by_cached_key(|&node| (Reverse(view.support(node)), view.intent(node), node));
-        let places: foldhash::HashMap<_, _> = nodes.iter().copied().zip(0..).collect();
+        let context = self.context();
+        let mut homes = vec![None; context.row_slots()];
+        for object in context.objects().filter(|_| self.min_support() <= 1) {
+            let home = || self.object_concept(object).map(Concept::id);
+            homes[context.row_of(object)].get_or_insert_with(home);
+        }
+        let homes = homes.into_iter().map(Option::flatten).collect();
+        let mut view =
+            EaLattice { lattice: self, homes, nodes: Vec::new(), upper: Lists::default() };
+        let nodes = view.members();
+
+        let (attributes, concepts) = (context.attribute_count(), self.slots());
+        let slot = |node| match node {
+            EaNode::Top => 0,
+            EaNode::Bottom => 1,
+            EaNode::Coatom(attribute) => 2 + attribute.index(),
+            EaNode::Inner(concept) => 2 + attributes + concept.index(),
+            EaNode::Atom(object) => 2 + attributes + concepts + object.index(),
+        };
+        let mut places = vec![u32::MAX; 2 + attributes + concepts + context.object_slots()];
+        (0..).zip(&nodes).for_each(|(place, &node)| places[slot(node)] = place);
+        let mut covers = Vec::new();
         for (place, &node) in nodes.iter().enumerate() {
-            let covers =
-                view.covers(node).into_iter().filter_map(|cover| places.get(&cover).copied());
-            view.upper.set(place, covers);
+            view.add_covers(node, &mut covers);
+            let shown = covers.drain(..).map(|cover| places[slot(cover)]);
+            view.upper.set(place, shown.filter(|&place| place != u32::MAX));
             view.upper.get_mut(place).sort_unstable();
         }
         EaLattice { nodes, ..view }
@@ -108,6 +128,7 @@ impl<'a> EaLattice<'a> {
         }
     }
 
+    /// The nodes, in order.
     fn members(&self) -> Vec<EaNode> {
         let (lattice, context) = (self.lattice, self.lattice.context());
         let (objects, attributes) = (context.object_count(), context.attribute_count());
@@ -116,53 +137,63 @@ impl<'a> EaLattice<'a> {
         let own_top = !(attributes == 1 && is_full || attributes == 0 && objects == 1);
         let own_bottom = !(objects == 1 && is_full || objects == 0 && attributes <= 1);
 
-        let coatoms = context
-            .attributes()
-            .filter(|&attribute| lattice.attribute_concept(attribute).is_some());
-        let inner = lattice.concepts().filter(|&concept| is_inner(concept));
-        let atoms = context.objects().filter(|&object| {
-            lattice.min_support() <= 1 && lattice.object_concept(object).is_some()
-        });
-        let mut nodes = Vec::from_iter((own_top && !lattice.is_empty()).then_some(EaNode::Top));
-        nodes.extend(
-            coatoms.map(EaNode::Coatom).chain(inner.map(|concept| EaNode::Inner(concept.id()))),
-        );
-        nodes.extend(atoms.map(EaNode::Atom));
-        nodes.extend(
-            (own_bottom && lattice.is_whole() && lattice.min_support() == 0)
-                .then_some(EaNode::Bottom),
-        );
+        let coatoms = context.attributes().filter(|&id| lattice.attribute_concept(id).is_some());
+        let has_bottom = own_bottom && lattice.is_whole() && lattice.min_support() == 0;
+        let mut ends = Vec::from_iter(coatoms.map(EaNode::Coatom));
+        ends.extend((own_top && !lattice.is_empty()).then_some(EaNode::Top));
+        ends.extend(has_bottom.then_some(EaNode::Bottom));
+        let key = |node| (Reverse(self.support(node)), self.intent(node), node);
+        ends.sort_by_cached_key(|&node| key(node));
+
+        // The many nodes are put in order without keys, and the few are then fitted in.
+        let inner = lattice.concepts().filter(|&concept| is_inner(concept)).map(Concept::id);
+        let inner = lattice.in_listing_order(inner).into_iter().map(EaNode::Inner);
+        let rows = context.objects().map(|object| (context.row_of(object), object));
+        let rows = Lists::grouped(self.homes.len(), rows.filter(|it| self.homes[it.0].is_some()));
+        let mut rows: Vec<_> = rows.iter().filter(|objects| !objects.is_empty()).collect();
+        rows.sort_unstable_by_key(|objects| context.object_intent(objects[0]));
+        let many: Vec<_> = inner.chain(rows.concat().into_iter().map(EaNode::Atom)).collect();
+        let (mut nodes, mut rest) = (Vec::with_capacity(many.len() + ends.len()), &many[..]);
+        for end in ends {
+            let own = key(end);
+            let (before, after) = rest.split_at(rest.partition_point(|&node| key(node) < own));
+            nodes.extend(before.iter().chain([&end]));
+            rest = after;
+        }
+        nodes.extend(rest);
         nodes
     }
 
-    fn covers(&self, node: EaNode) -> Vec<EaNode> {
+    /// Fills an empty list with a node's upper covers.
+    fn add_covers(&self, node: EaNode, covers: &mut Vec<EaNode>) {
         let (lattice, context) = (self.lattice, self.lattice.context());
         let concept = match node {
-            EaNode::Top => return Vec::new(),
-            EaNode::Coatom(_) => return vec![EaNode::Top],
+            EaNode::Top => return,
+            EaNode::Coatom(_) => return covers.push(EaNode::Top),
             EaNode::Inner(concept) => lattice.concept(concept),
             EaNode::Atom(object) => {
-                match lattice.object_concept(object).expect("only these have atoms") {
-                    own if is_inner(own) => return vec![EaNode::Inner(own.id())],
-                    own if own.attributes().next().is_none() => return vec![EaNode::Top],
+                let home = self.homes[context.row_of(object)].expect("only these have atoms");
+                match lattice.concept(home) {
+                    own if is_inner(own) => return covers.push(EaNode::Inner(home)),
+                    own if own.attributes().next().is_none() => return covers.push(EaNode::Top),
                     own => own,
                 }
             }
             EaNode::Bottom => {
-                let unused = context
-                    .attributes()
-                    .map(EaNode::Coatom)
-                    .filter(|&coatom| self.support(coatom) == 0);
-                return context.objects().map(EaNode::Atom).chain(unused).collect();
+                let coatoms = context.attributes().map(EaNode::Coatom);
+                let unused = coatoms.filter(|&coatom| self.support(coatom) == 0);
+                return covers.extend(context.objects().map(EaNode::Atom).chain(unused));
             }
         };
-        let covers = concept.upper_covers().iter().map(|&cover| lattice.concept(cover));
-        let inner: Vec<_> = covers.filter(|&cover| is_inner(cover)).collect();
-        let inherited = |attribute| {
-            inner.iter().any(|cover| lattice.nodes.intents.get(cover.id()).contains(attribute))
-        };
-        let own = concept.attributes().filter(|&attribute| !inherited(attribute));
-        own.map(EaNode::Coatom).chain(inner.iter().map(|cover| EaNode::Inner(cover.id()))).collect()
+        let inner = concept.upper_covers().iter().filter(|&&id| is_inner(lattice.concept(id)));
+        covers.extend(inner.map(|&cover| EaNode::Inner(cover)));
+        let count = covers.len();
+        for attribute in concept.attributes() {
+            let has_it = |cover: &EaNode| matches!(*cover, EaNode::Inner(id) if lattice.nodes.intents.get(id).contains(attribute));
+            if !covers[..count].iter().any(has_it) {
+                covers.push(EaNode::Coatom(attribute));
+            }
+        }
     }
 }
 
