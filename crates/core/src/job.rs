@@ -102,6 +102,13 @@ impl<'a> Job<'a> {
         self.bytes.fetch_add(bytes, Relaxed);
     }
 
+    /// Stops now if this much more memory would be too much.
+    pub fn foresee(&self, bytes: u64) {
+        if self.bytes.load(Relaxed).saturating_add(bytes) > self.resources.bytes {
+            self.stop(Error::OutOfMemory { bytes: self.resources.bytes });
+        }
+    }
+
     /// Counts more concepts and their memory, and tells whether to go on.
     pub fn found(&self, concepts: u64, bytes: u64) -> bool {
         let concepts = self.concepts.fetch_add(concepts, Relaxed) + concepts;

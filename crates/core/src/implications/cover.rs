@@ -5,6 +5,10 @@
 //! step, to a concept that equals it. An attribute that brings one that a branch has passed over is
 //! closed in that branch, since its implication already rules it out there.
 
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+use std::mem::replace;
+
 use super::queue::Queue;
 use super::set::{Closing, Set};
 use crate::job::Job;
@@ -67,6 +71,9 @@ impl<S: Set> Cover<'_, S> {
             }
         }
         walker.report(job);
+        // Wide data is refused by what is certain to come, before memory fills with it.
+        let certain: usize = branches.iter().map(|branch| self.unsupported(branch)).sum();
+        job.foresee(certain as u64 * walker.bytes_each());
         let work = branches.iter().map(|branch| branch.rows.len() * branch.open.len()).sum();
         let size = branches.len().div_ceil(BRANCHES).max(1);
         let mut groups = Vec::new();
@@ -83,6 +90,16 @@ impl<S: Set> Cover<'_, S> {
         });
         found.into_iter().for_each(|more| walker.found.append(more));
         walker.found
+    }
+
+    /// A branch gives at least so many implications, for attributes that none of its rows has.
+    fn unsupported(&self, Branch { intent, open, rows }: &Branch<S>) -> usize {
+        if self.min_support > 0 || intent.len() >= self.max_premise {
+            return 0;
+        }
+        let mut met = intent.clone();
+        rows.iter().for_each(|&row| met.unite(&self.rows[row as usize].0));
+        open.without(&met).len()
     }
 
     fn walker(&self) -> Walker<S> {
@@ -119,39 +136,42 @@ impl<S: Set> Cover<'_, S> {
                 rows[attribute].push(place);
             });
         }
-        // From the last attribute back, so that `later` holds those that a child may have open.
-        let mut later = Vec::<(usize, usize)>::new();
+        // From the last attribute back. A child may have a later one open once the first attribute
+        // that it brings is not before the child's own.
+        let (mut usable, mut later) = (S::empty(self.attributes), BinaryHeap::new());
         let mut members: Vec<_> = open.members().collect();
         while let Some(attribute) = members.pop() {
             let (support, closure) =
                 (std::mem::take(&mut supports[attribute]), &mut closures[attribute]);
-            let brought = closure.without(&intent);
             if support >= self.min_support {
+                let brought = closure.without(&intent);
                 if brought.len() > 1 {
                     let mut premise = intent.clone();
                     premise.insert(attribute);
                     found.push(Closing { premise, closure: closure.clone(), support });
                     walker.unreported.1 += 1;
                 }
-                if brought.is_subset(&open) {
-                    let first = brought.members().next().unwrap_or(attribute);
-                    let usable = later.iter().filter(|&&(_, first)| first >= attribute);
-                    let open = (first == attribute).then(|| {
-                        S::of(self.attributes, usable.map(|&(other, _)| other)).without(closure)
-                    });
-                    if let Some(open) = open.filter(|open| open.len() > 0) {
-                        let rows = std::mem::replace(
-                            &mut rows[attribute],
-                            spare.pop().unwrap_or_default(),
-                        );
+                let first = brought.members().next().unwrap_or(attribute);
+                if !brought.is_subset(&open) {
+                } else if first < attribute {
+                    later.push((first, attribute));
+                } else {
+                    while let Some(next) = later.peek_mut().filter(|next| next.0 >= attribute) {
+                        usable.insert(PeekMut::pop(next).1);
+                    }
+                    if !usable.is_subset(closure) {
+                        let rows = replace(&mut rows[attribute], spare.pop().unwrap_or_default());
+                        let open = usable.without(closure);
                         pending.push(Branch { intent: closure.clone(), open, rows });
                     }
-                    walker.unreported.0 += u64::from(first == attribute);
-                    later.push((attribute, first));
+                    walker.unreported.0 += 1;
+                    usable.insert(attribute);
                 }
             }
-            closure.clone_from(all);
-            rows[attribute].clear();
+            if support > 0 {
+                closure.clone_from(all);
+                rows[attribute].clear();
+            }
         }
         walker.unreported.2 += own.len() + open.len() * open.as_ref().len();
         own.clear();
@@ -165,7 +185,11 @@ impl<S: Set> Cover<'_, S> {
 impl<S: Set> Walker<S> {
     fn report(&mut self, job: &Job) {
         let (concepts, implications, _) = std::mem::take(&mut self.unreported);
-        // Each is held up to three times over while they are sorted out.
-        job.found(concepts, (implications * 3 * (32 + 2 * size_of_val(self.all.as_ref()))) as u64);
+        job.found(concepts, implications as u64 * self.bytes_each());
+    }
+
+    /// An implication is held up to three times over while they are sorted out.
+    fn bytes_each(&self) -> u64 {
+        3 * (32 + 2 * size_of_val(self.all.as_ref())) as u64
     }
 }

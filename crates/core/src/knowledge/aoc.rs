@@ -149,12 +149,19 @@ fn attribute_intents(context: &Context) -> Vec<Vec<AttributeId>> {
     let rows: Vec<_> = context.distinct_rows().map(|(row, _)| row).collect();
     let columns =
         Columns::of(context.attribute_count(), rows.len(), rows.iter().copied().enumerate());
+    // Each column folded into a word, which refutes most inclusions, and all among 64 rows.
+    let mut folded = vec![0u64; context.attribute_count()];
+    for (place, row) in rows.iter().enumerate() {
+        row.iter().for_each(|id| folded[id.index()] |= 1 << (place % 64));
+    }
+    let is_inside = |part: AttributeId, whole: AttributeId| {
+        folded[part.index()] & !folded[whole.index()] == 0
+            && (rows.len() <= 64 || columns.is_inside(part, whole))
+    };
     let closure = |attribute| match columns.first(attribute) {
-        Some(first) => rows[first]
-            .iter()
-            .copied()
-            .filter(|&other| columns.is_inside(attribute, other))
-            .collect(),
+        Some(first) => {
+            rows[first].iter().copied().filter(|&other| is_inside(attribute, other)).collect()
+        }
         None => Vec::new(),
     };
     let mut intents: Vec<Vec<_>> = context.attributes().map(closure).collect();

@@ -133,8 +133,14 @@ impl Word {
                 (k.load(&blocks(cells)[block]), self.columns.min((block + 1) * LANES));
             let inside = |other| k.bits(k.is_zero(k.without(lanes, k.splat(other))));
             let mut free = lanes_before(end, block) & u8::MAX << (first % LANES);
-            for &other in &cells[..first] {
-                free &= !inside(other);
+            // In a wide table, most columns repeat or lie in one that is soon found.
+            for others in cells[..first].chunks(2 * FEW) {
+                for &other in others {
+                    free &= !inside(other);
+                }
+                if free == 0 {
+                    break;
+                }
             }
             let mut through = !(u8::MAX << (first % LANES));
             for &other in &cells[first..end] {
