@@ -57,7 +57,7 @@ fn edits(mut lattice: Lattice, rows: &[Row]) {
 fn rules(miner: &Miner, context: Context) -> Result<(), Box<dyn Error>> {
     let (seconds, lattice) = timed(|| miner.lattice(context));
     let (lattice, all) = (lattice?, Rules::default());
-    let figures = || lattice.rules(&all).map(|rule| (rule, rule.confidence(), rule.lift()));
+    let figures = || lattice.rules(&all).map(|rule| (rule.confidence(), rule.lift(), rule));
     let (rules, count) = timed(|| black_box(figures().collect::<Vec<_>>()).len());
     let measures = lattice.measures();
     let stabilities = lattice.concepts().map(|concept| measures.stability_bounds(concept.id()));

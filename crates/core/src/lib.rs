@@ -40,8 +40,8 @@ pub use id::{AttributeId, ConceptId, ObjectId};
 pub use implications::{Basis, Implication};
 pub use job::Progress;
 pub use knowledge::{
-    AocNode, AocPoset, Association, Bounds, Criteria, Listing, Measure, Measures, RankedRules,
-    Rule, RuleOrder, Rules,
+    AocNode, AocPoset, Association, Bounds, Criteria, Glimpse, Listing, Measure, Measures,
+    RankedRules, Rule, RuleOrder, Rules,
 };
 pub use lattice::{
     Concept, Diagram, EaLattice, EaNode, Excerpt, HeldConcept, Lattice, Surroundings,

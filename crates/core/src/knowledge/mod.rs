@@ -1,6 +1,7 @@
 //! What is read from a lattice: rules, measures, and the concepts that introduce something.
 
 mod aoc;
+mod exact;
 mod measures;
 mod ranking;
 mod rules;
@@ -8,6 +9,6 @@ mod selection;
 
 pub use aoc::{AocNode, AocPoset};
 pub use measures::{Bounds, Measure, Measures};
-pub use ranking::{RankedRules, RuleOrder};
+pub use ranking::{Glimpse, RankedRules, RuleOrder};
 pub use rules::{Association, Rule, Rules};
 pub use selection::{Criteria, Listing};

@@ -16,6 +16,12 @@ const NOTABLE: f64 = 1.05;
 /// So many rules are gathered between one look at the budget and the next.
 const STRETCH: usize = if cfg!(test) { 4 } else { 1 << 16 };
 
+/// So many fruitless steps of the search for exact rules pass between two looks at whether to stop.
+const STEPS: usize = 1 << 10;
+
+/// About the heap memory of an exact rule's premise.
+const PREMISE_BYTES: usize = 80;
+
 /// The figure whose highest values come first. Ties go by support, and then by the places of the
 /// premise's concept and the conclusion's in [`Lattice::listing`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +46,17 @@ pub struct RankedRules {
     pub passed: usize,
 }
 
+/// What a quick look shows of the exact rules that pass some filters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Glimpse {
+    /// The most telling, chosen as [`Miner::highlights`] are.
+    pub rules: Vec<Rule>,
+    /// The number found.
+    pub found: usize,
+    /// Whether there are no more than were found.
+    pub is_all: bool,
+}
+
 struct Ranked {
     figure: f64,
     places: [u32; 2],
@@ -49,13 +66,14 @@ struct Ranked {
 impl Ranked {
     fn order(&self, other: &Self) -> Ordering {
         let ties = || (other.rule.support, self.places).cmp(&(self.rule.support, other.places));
-        other.figure.total_cmp(&self.figure).then_with(ties)
+        let premises = || self.rule.generator.cmp(&other.rule.generator);
+        other.figure.total_cmp(&self.figure).then_with(ties).then_with(premises)
     }
 }
 
 impl Miner<'_> {
     /// The first `count` of the wanted rules, within this miner's memory. They are sorted on
-    /// rayon's current pool.
+    /// rayon's current pool. Each exact rule counts as a concept against the limit.
     pub fn ranked_rules(
         &self,
         lattice: &Lattice,
@@ -68,7 +86,11 @@ impl Miner<'_> {
         let mut places = vec![0; lattice.slots()];
         (0..).zip(lattice.listing()).for_each(|(place, id)| places[id.index()] = place);
         let (mut best, mut passed, mut cutoff) = (Vec::new(), 0usize, f64::NEG_INFINITY);
-        for rule in lattice.rules(wanted) {
+        let exact = (1usize..).zip(lattice.exact_steps(wanted)).take_while(|(step, rule)| {
+            rule.is_none() && !step.is_multiple_of(STEPS) || job.found(rule.is_some().into(), 0)
+        });
+        for rule in lattice.edge_rules(wanted).chain(exact.filter_map(|(_, rule)| rule)) {
+            let bytes = size_of::<Ranked>() + rule.generator.as_ref().map_or(0, |_| PREMISE_BYTES);
             let figure = match order {
                 RuleOrder::Leverage => rule.leverage(),
                 RuleOrder::Confidence => rule.confidence(),
@@ -85,7 +107,7 @@ impl Miner<'_> {
                     cutoff = best.select_nth_unstable_by(count, Ranked::order).1.figure;
                     best.truncate(count);
                 }
-                let grown = if passed / 2 <= count { STRETCH * size_of::<Ranked>() } else { 0 };
+                let grown = if passed / 2 <= count { STRETCH * bytes } else { 0 };
                 if !job.found(0, grown as u64) {
                     break;
                 }
@@ -109,29 +131,46 @@ impl Miner<'_> {
     ) -> Result<RankedRules> {
         let RankedRules { rules, passed } =
             self.ranked_rules(lattice, wanted, RuleOrder::Leverage, CANDIDATES)?;
-        let context = lattice.context();
-        let mut candidates: Vec<_> =
-            rules.into_par_iter().filter_map(|rule| Candidate::new(lattice, rule)).collect();
-        let mut mentions = vec![0u32; context.attribute_count()];
-        let mut rules = Vec::new();
-        while rules.len() < count {
-            // What has been said of an attribute makes the next rule about it less of a surprise.
-            let score = |candidate: &Candidate| {
-                let names = candidate.names.iter().filter(|id| !wanted.concluding.contains(id));
-                let repeats: u32 = names.map(|id| mentions[id.index()]).sum();
-                candidate.worth / f64::from(1 + repeats)
-            };
-            let Some(best) = candidates.iter().min_by(|a, b| score(b).total_cmp(&score(a))) else {
-                break;
-            };
-            let rule = best.rule;
-            best.names.iter().for_each(|id| mentions[id.index()] += 1);
-            // Rules into one concept are the same fact, read in other directions.
-            candidates.retain(|other| other.rule.lower != rule.lower);
-            rules.push(rule);
-        }
-        Ok(RankedRules { rules, passed })
+        Ok(RankedRules { rules: most_telling(lattice, wanted, rules, count), passed })
     }
+}
+
+impl Lattice {
+    /// Looks at the exact rules of the best-supported concepts, and keeps at most `count`. Its time
+    /// follows the size of the lattice, however many such rules there are.
+    pub fn glimpse_exact(&self, wanted: &Rules, count: usize) -> Glimpse {
+        let (mut rules, is_all) = self.exact_sample(wanted);
+        let found = rules.len();
+        rules.sort_by(|a, b| b.leverage().total_cmp(&a.leverage()));
+        rules.truncate(CANDIDATES);
+        Glimpse { rules: most_telling(self, wanted, rules, count), found, is_all }
+    }
+}
+
+fn most_telling(lattice: &Lattice, wanted: &Rules, rules: Vec<Rule>, count: usize) -> Vec<Rule> {
+    let context = lattice.context();
+    let mut candidates: Vec<_> =
+        rules.into_par_iter().filter_map(|rule| Candidate::new(lattice, rule)).collect();
+    let mut mentions = vec![0u32; context.attribute_count()];
+    let asked = [wanted.concluding.clone(), wanted.concluding_any.concat()].concat();
+    let mut rules = Vec::new();
+    while rules.len() < count {
+        // What has been said of an attribute makes the next rule about it less of a surprise.
+        let score = |candidate: &Candidate| {
+            let names = candidate.names.iter().filter(|id| !asked.contains(id));
+            let repeats: u32 = names.map(|id| mentions[id.index()]).sum();
+            candidate.worth / f64::from(1 + repeats)
+        };
+        let Some(best) = candidates.iter().min_by(|a, b| score(b).total_cmp(&score(a))) else {
+            break;
+        };
+        let rule = best.rule.clone();
+        best.names.iter().for_each(|id| mentions[id.index()] += 1);
+        // Rules into one concept are the same fact, read in other directions.
+        candidates.retain(|other| other.rule.lower != rule.lower);
+        rules.push(rule);
+    }
+    rules
 }
 
 struct Candidate {
@@ -146,7 +185,7 @@ impl Candidate {
         if rule.lift() < NOTABLE {
             return None;
         }
-        let premise = lattice.concept(rule.upper).minimal_generator();
+        let premise = rule.short_premise(lattice);
         let conclusion = rule.conclusion(lattice);
         let mut expected = rule.base_rate();
         for left_out in 0..premise.len() {

@@ -1,14 +1,18 @@
 //! Association rules: the Luxenburger basis, one rule for each edge.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use crate::lattice::intents::Intent;
 use crate::{AttributeId, ClosedSet, Concept, ConceptId, Context, Lattice, bits};
 
 /// Of the objects of one concept, so many are in one of its lower covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// An [exact](Rules::exact) rule stays within one concept, which is both `upper` and `lower`.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rule {
-    /// The concept whose intent is the premise.
+    /// The concept that the premise generates.
     pub upper: ConceptId,
     /// The concept whose intent is the premise and the conclusion.
     pub lower: ConceptId,
@@ -19,10 +23,26 @@ pub struct Rule {
     /// The number that have the conclusion.
     pub conclusion_support: u32,
     objects: u32,
+    /// The premise of an exact rule. The pointer is thin, since millions of rules have none.
+    pub(super) generator: Option<Arc<Vec<AttributeId>>>,
 }
 
 // Each figure is one division of whole numbers, so that equal ratios compare as equal.
 impl Rule {
+    pub(super) fn exact(concept: Concept, generator: Vec<AttributeId>) -> Self {
+        let (id, support, context) = (concept.id(), concept.support(), &concept.lattice.context);
+        let conclusion: Vec<_> = concept.attributes().filter(|a| !generator.contains(a)).collect();
+        Self {
+            upper: id,
+            lower: id,
+            support,
+            premise_support: support,
+            conclusion_support: context.support(&conclusion),
+            objects: context.object_count() as u32,
+            generator: Some(generator.into()),
+        }
+    }
+
     /// The share of the objects with the premise that have the conclusion.
     pub fn confidence(&self) -> f64 {
         f64::from(self.support) / f64::from(self.premise_support)
@@ -53,17 +73,25 @@ impl Rule {
 
     /// The attributes of the premise, rising.
     pub fn premise(&self, lattice: &Lattice) -> Vec<AttributeId> {
-        lattice.concept(self.upper).intent()
+        self.generator.as_deref().cloned().unwrap_or_else(|| lattice.concept(self.upper).intent())
+    }
+
+    /// The premise as a [minimal generator](Concept::minimal_generator).
+    pub fn short_premise(&self, lattice: &Lattice) -> Vec<AttributeId> {
+        let shortened = || lattice.concept(self.upper).minimal_generator();
+        self.generator.as_deref().cloned().unwrap_or_else(shortened)
     }
 
     /// The attributes of the conclusion, rising, without those of the premise.
     pub fn conclusion(&self, lattice: &Lattice) -> Vec<AttributeId> {
-        let premise = lattice.nodes.intents.get(self.upper);
-        lattice.concept(self.lower).attributes().filter(|&id| !premise.contains(id)).collect()
+        let upper = lattice.nodes.intents.get(self.upper);
+        let is_given =
+            |id| self.generator.as_ref().map_or(upper.contains(id), |it| it.contains(&id));
+        lattice.concept(self.lower).attributes().filter(|&id| !is_given(id)).collect()
     }
 }
 
-/// Which rules are wanted. The default is all.
+/// Which rules are wanted. The default is those of all edges.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rules {
     /// The least confidence, from 0 to 1.
@@ -72,12 +100,35 @@ pub struct Rules {
     pub min_lift: f64,
     /// Attributes that the conclusion must have.
     pub concluding: Vec<AttributeId>,
+    /// Groups of attributes, such as the values of a column. The conclusion must have one of each.
+    pub concluding_any: Vec<Vec<AttributeId>>,
+    /// Adds the rules that always hold: from each minimal generator to the rest of its intent.
+    /// They can far outnumber the concepts. A least confidence of 1 gives these alone.
+    pub exact: bool,
+}
+
+impl Rules {
+    /// Whether the exact rules are among those wanted.
+    pub fn has_exact(&self) -> bool {
+        self.exact || self.min_confidence == 1.0
+    }
+
+    /// Whether a conclusion that `has` these attributes will do.
+    #[inline]
+    pub(super) fn is_concluded(&self, has: impl Fn(AttributeId) -> bool) -> bool {
+        self.concluding.iter().all(|&id| has(id))
+            && self.concluding_any.iter().all(|group| group.iter().any(|&id| has(id)))
+    }
 }
 
 impl Lattice {
-    /// The rules of the edges that some object supports, in no order. With the implications, they
-    /// give the support and confidence of every rule among the concepts held.
-    pub fn rules(&self, wanted: &Rules) -> impl Iterator<Item = Rule> {
+    /// The wanted rules that some object supports, in no order. Those of the edges and the exact
+    /// ones together give the support and confidence of every rule among the concepts held.
+    pub fn rules<'a>(&'a self, wanted: &'a Rules) -> impl Iterator<Item = Rule> {
+        self.edge_rules(wanted).chain(self.exact_steps(wanted).flatten())
+    }
+
+    pub(super) fn edge_rules(&self, wanted: &Rules) -> impl Iterator<Item = Rule> {
         let mut supports = Supports::new(&self.context);
         let (intents, objects) = (&self.nodes.intents, self.context.object_count() as u32);
         let edges = self
@@ -85,13 +136,20 @@ impl Lattice {
             .flat_map(|upper| upper.lower_covers().iter().map(move |&lower| (upper.id(), lower)));
         edges.filter_map(move |(upper, lower)| {
             let [support, premise_support] = [lower, upper].map(|id| self.nodes.support(id));
-            let mut rule =
-                Rule { upper, lower, support, premise_support, conclusion_support: 0, objects };
+            let mut rule = Rule {
+                upper,
+                lower,
+                support,
+                premise_support,
+                conclusion_support: 0,
+                objects,
+                generator: None,
+            };
             if support == 0 || rule.confidence() < wanted.min_confidence {
                 return None;
             }
             let (premise, both) = (intents.get(upper), intents.get(lower));
-            if !wanted.concluding.iter().all(|&id| both.contains(id) && !premise.contains(id)) {
+            if !wanted.is_concluded(|id| both.contains(id) && !premise.contains(id)) {
                 return None;
             }
             rule.conclusion_support = supports.of_difference(both, premise);
@@ -138,6 +196,7 @@ impl Context {
             premise_support: self.support(premise),
             conclusion_support: self.support(conclusion),
             objects: self.object_count() as u32,
+            generator: None,
         };
         let Rule { support, .. } = rule;
         (support > 0).then(|| Association {

@@ -9,7 +9,7 @@ use super::navigating::{attribute_ids, least, subsets};
 use super::oracle::{Picture, Set, intent};
 use super::seeded;
 use super::tables::{self, Table};
-use crate::{AttributeId, Criteria, Diagram, Measure, Miner, RuleOrder, Rules};
+use crate::{AttributeId, Criteria, Diagram, Measure, Miner, Rule, RuleOrder, Rules};
 
 fn set(ids: &[AttributeId]) -> Set {
     ids.iter().map(|id| id.index()).collect()
@@ -95,7 +95,7 @@ proptest! {
             let (support, given) = (table.support(both), table.support(premise));
             support > 0 && f64::from(support) / f64::from(given) >= min_confidence && aim.is_subset(&(both - premise))
         });
-        for rule in lattice.rules(&Rules { min_confidence, min_lift: 0.0, concluding: attribute_ids(&aim) }) {
+        for rule in lattice.rules(&Rules { min_confidence, concluding: attribute_ids(&aim), ..Rules::default() }) {
             let (premise, conclusion) = (set(&rule.premise(&lattice)), set(&rule.conclusion(&lattice)));
             let share = |set: &Set| f64::from(table.support(set)) / table.rows.len() as f64;
             let both = &premise | &conclusion;
@@ -111,6 +111,43 @@ proptest! {
             prop_assert_eq!(table.closure(&generator), intent(concept));
             prop_assert!(generator.iter().all(|&id| table.support(&(&generator - &[id].into())) > concept.support()));
         }
+    }
+
+    #[test]
+    fn the_exact_rules_lead_from_each_minimal_generator_to_its_closure(
+        table in prop_oneof![5 => tables::small(), 1 => tables::tall()],
+        least in least(),
+        min_lift in prop_oneof![Just(0.0), 1.0..3.0],
+        [aimed, grouped] in any::<[bool; 2]>(),
+    ) {
+        let lattice = Miner::new().min_support(least).lattice(table.context()).unwrap();
+        let aim: Set = (0..table.attributes.min(aimed.into())).collect();
+        let group: Set = (1..table.attributes.min(3)).collect();
+        let mut expected = Vec::new();
+        for premise in subsets(&(0..table.attributes).collect()) {
+            let (support, conclusion) = (table.support(&premise), &table.closure(&premise) - &premise);
+            let is_minimal = premise.iter().all(|&id| table.support(&(&premise - &[id].into())) > support);
+            let lift = table.rows.len() as f64 / f64::from(table.support(&conclusion));
+            let is_aimed = aim.is_subset(&conclusion) && !(grouped && group.is_disjoint(&conclusion));
+            if u64::from(support) >= least.max(1) && is_minimal && !conclusion.is_empty() && is_aimed && lift >= min_lift {
+                expected.push((premise, conclusion, support, lift));
+            }
+        }
+        let concluding_any = Vec::from_iter(grouped.then(|| attribute_ids(&group)));
+        let edges = Rules { min_lift, concluding: attribute_ids(&aim), concluding_any, ..Rules::default() };
+        let exact = Rules { min_confidence: 1.0, ..edges.clone() };
+        let row = |rule: Rule| (set(&rule.premise(&lattice)), set(&rule.conclusion(&lattice)), rule.support, rule.lift());
+        let mut found: Vec<_> = lattice.rules(&exact).map(row).collect();
+        for rows in [&mut found, &mut expected] {
+            rows.sort_by(|a, b| a.0.cmp(&b.0));
+        }
+        prop_assert_eq!(&found, &expected);
+        let both = Rules { exact: true, ..edges.clone() };
+        prop_assert_eq!(lattice.rules(&both).count(), lattice.rules(&edges).count() + found.len());
+
+        let glimpse = lattice.glimpse_exact(&edges, 3);
+        prop_assert!(glimpse.found == found.len() || glimpse.found < found.len() && !glimpse.is_all);
+        prop_assert!(glimpse.rules.into_iter().all(|rule| found.contains(&row(rule))));
     }
 
     #[test]
@@ -149,8 +186,8 @@ proptest! {
     }
 
     #[test]
-    fn the_first_rules_are_the_start_of_all(table in tables::small(), count in 0..9usize) {
-        let (miner, all) = (Miner::new(), Rules::default());
+    fn the_first_rules_are_the_start_of_all(table in tables::small(), count in 0..9usize, exact: bool) {
+        let (miner, all) = (Miner::new(), Rules { exact, ..Rules::default() });
         let lattice = miner.lattice(table.context()).unwrap();
         for order in [RuleOrder::Leverage, RuleOrder::Confidence, RuleOrder::Lift, RuleOrder::Support] {
             let [first, mut every] = [count, usize::MAX].map(|count| miner.ranked_rules(&lattice, &all, order, count).unwrap());
