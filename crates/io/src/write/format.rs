@@ -70,6 +70,8 @@ pub enum RuleFormat {
     Json,
     /// A LaTeX document of one table, with what the text has.
     Latex,
+    /// The columns of the CSV, with each side as a list of names.
+    Parquet,
 }
 
 impl RuleFormat {
@@ -78,6 +80,7 @@ impl RuleFormat {
         ("csv", Self::Csv),
         ("json", Self::Json),
         ("jsonl", Self::JsonLines),
+        ("parquet", Self::Parquet),
         ("tex", Self::Latex),
         ("txt", Self::Text),
     ];

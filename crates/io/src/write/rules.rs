@@ -24,21 +24,21 @@ pub(super) enum Rows<'a> {
     Rules { lattice: &'a Lattice, rules: &'a [Rule], generators: bool },
 }
 
-struct Row<'a> {
+pub(super) struct Row<'a> {
     premise: Cow<'a, [AttributeId]>,
     /// Left out of a readable form if no object has the premise.
     conclusion: Option<Cow<'a, [AttributeId]>>,
-    support: u32,
+    pub support: u32,
     rule: Option<&'a Rule>,
 }
 
 impl Row<'_> {
-    fn sides(&self) -> [impl ExactSizeIterator<Item = usize>; 2] {
+    pub fn sides(&self) -> [impl ExactSizeIterator<Item = usize>; 2] {
         let conclusion = self.conclusion.as_deref().unwrap_or_default();
         [&self.premise[..], conclusion].map(|side| side.iter().map(|id| id.index()))
     }
 
-    fn figures(&self) -> impl Iterator<Item = f64> {
+    pub fn figures(&self) -> impl Iterator<Item = f64> {
         self.rule.into_iter().flat_map(|rule| [rule.confidence(), rule.lift(), rule.leverage()])
     }
 
@@ -51,14 +51,14 @@ impl Row<'_> {
 const FIGURES: [&str; 3] = ["confidence", "lift", "leverage"];
 
 impl<'a> Rows<'a> {
-    fn context(self) -> &'a Context {
+    pub fn context(self) -> &'a Context {
         match self {
             Self::Implications(context, _) => context,
             Self::Rules { lattice, .. } => lattice.context(),
         }
     }
 
-    fn len(self) -> usize {
+    pub fn len(self) -> usize {
         match self {
             Self::Implications(_, basis) => basis.len(),
             Self::Rules { rules, .. } => rules.len(),
@@ -69,7 +69,11 @@ impl<'a> Rows<'a> {
         matches!(self, Self::Rules { .. })
     }
 
-    fn row(self, place: usize, is_readable: bool) -> Row<'a> {
+    pub fn figure_titles(self) -> &'static [&'static str] {
+        if self.are_rules() { &FIGURES } else { &[] }
+    }
+
+    pub fn row(self, place: usize, is_readable: bool) -> Row<'a> {
         match self {
             Self::Implications(_, basis) => {
                 let implication = basis.implication(place);
@@ -78,8 +82,9 @@ impl<'a> Rows<'a> {
                 Row { premise, conclusion, support, rule: None }
             }
             Self::Rules { lattice, rules, generators } => {
-                let (rule, upper) = (&rules[place], lattice.concept(rules[place].upper));
-                let premise = if generators { upper.minimal_generator() } else { upper.intent() };
+                let rule = &rules[place];
+                let premise =
+                    if generators { rule.short_premise(lattice) } else { rule.premise(lattice) };
                 let conclusion = Some(rule.conclusion(lattice).into());
                 Row { premise: premise.into(), conclusion, support: rule.support, rule: Some(rule) }
             }
@@ -99,6 +104,7 @@ impl<'a> Rows<'a> {
             RuleFormat::Json => table.json(),
             RuleFormat::JsonLines => table.json_objects(|_| "", "\n"),
             RuleFormat::Latex => table.latex(),
+            RuleFormat::Parquet => self.parquet(&mut *table.out),
         }?;
         table.out.flush()
     }
@@ -155,8 +161,7 @@ impl Table<'_> {
 
     fn csv(&mut self) -> io::Result<()> {
         let names = self.names(LIST_SEPARATOR, csv_member);
-        let figures = if self.rows.are_rules() { &FIGURES[..] } else { &[] };
-        let titles = [&["premise", "conclusion", "support"], figures].concat();
+        let titles = [&["premise", "conclusion", "support"], self.rows.figure_titles()].concat();
         writeln!(self.out, "{}", titles.join(","))?;
         self.each(false, |text, _, row| {
             for side in row.sides() {

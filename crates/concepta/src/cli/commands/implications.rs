@@ -42,7 +42,7 @@ pub struct Implications {
     #[arg(conflicts_with_all = ["output", "closure", "max_premise", "min_support", "top", "limit"])]
     then: Vec<String>,
 
-    /// Write the implications to FILE.csv, .json, .jsonl, .tex or .txt
+    /// Write the implications to FILE.csv, .json, .jsonl, .parquet, .tex or .txt
     #[arg(short, long, value_name = "FILE", value_parser = output::parser(RuleFormat::EXTENSIONS.into()))]
     output: Option<Target<RuleFormat>>,
 

@@ -1,6 +1,7 @@
 //! Concepts as a Parquet table, a row group at a time.
 
 mod lists;
+mod rules;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -48,6 +49,20 @@ fn failed(error: ParquetError) -> io::Error {
     }
 }
 
+fn list_column(name: &str) -> String {
+    let element = "repeated group list { required binary element (STRING); }";
+    format!("required group {name} (LIST) {{ {element} }}")
+}
+
+fn start<W: Write + Send>(schema: &str, out: W) -> Result<SerializedFileWriter<W>, ParquetError> {
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_offset_index_disabled(true)
+        .set_statistics_enabled(EnabledStatistics::Chunk);
+    let schema = Arc::new(parse_message_type(schema)?);
+    SerializedFileWriter::new(out, schema, Arc::new(properties.build()))
+}
+
 struct Table<'a, W: Write> {
     context: &'a Context,
     file: SerializedFileWriter<W>,
@@ -65,26 +80,17 @@ impl<'a, W: Write + Send> Table<'a, W> {
         fields: &[Field],
         out: W,
     ) -> Result<Self, ParquetError> {
-        let list = |name| {
-            let element = "repeated group list { required binary element (STRING); }";
-            format!("required group {name} (LIST) {{ {element} }}")
-        };
         let (intent, extent) =
-            (list("intent"), if with_extents { list("extent") } else { "".into() });
+            (list_column("intent"), if with_extents { list_column("extent") } else { "".into() });
         let figure = |field: &Field| {
             format!("required {} {};", if field.is_whole { "int64" } else { "double" }, field.name)
         };
         let figures: String = fields.iter().map(figure).collect();
         let schema =
             format!("message concepts {{ required int64 support; {intent} {extent} {figures} }}");
-        let properties = WriterProperties::builder()
-            .set_compression(Compression::ZSTD(ZstdLevel::default()))
-            .set_offset_index_disabled(true)
-            .set_statistics_enabled(EnabledStatistics::Chunk);
-        let schema = Arc::new(parse_message_type(&schema)?);
         Ok(Self {
             context,
-            file: SerializedFileWriter::new(out, schema, Arc::new(properties.build()))?,
+            file: start(&schema, out)?,
             supports: Vec::new(),
             intents: NameLists::new(context.attribute_count()),
             extents: with_extents.then(|| NameLists::new(context.object_slots())),
