@@ -33,7 +33,7 @@ enum Started {
 #[derive(clap::Args)]
 pub struct Reading {
     #[command(flatten)]
-    tables: TableOptions,
+    pub tables: TableOptions,
     #[command(flatten)]
     pub ranges: RangeOptions,
 }

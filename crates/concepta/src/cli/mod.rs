@@ -21,6 +21,7 @@ mod progress;
 pub mod publish;
 pub mod ranges;
 pub mod reading;
+pub mod rule_filters;
 pub mod scaling;
 pub mod selection;
 pub mod serve;

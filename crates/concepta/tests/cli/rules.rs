@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, INSTRUMENTS, contranominal, cxt, parse, scattered};
+use crate::harness::{Folder, INSTRUMENTS, contranominal, cxt, fimi, parse, scattered};
 
 fn rules(folder: &Folder, options: &str) -> Vec<Value> {
     let json = folder.run(&format!("rules a.cxt --json {options}")).json();
@@ -15,7 +15,7 @@ fn each_format_has_the_figures() {
         json!({"premise": ["c"], "conclusion": ["a"], "support": 2, "confidence": 0.5, "lift": 1.0, "leverage": 0.0}),
     ];
     assert_eq!(rules(&folder, ""), all);
-    for extension in ["txt", "json", "jsonl", "csv", "tex"] {
+    for extension in ["txt", "json", "jsonl", "csv", "parquet", "tex"] {
         let counts = folder.run(&format!("rules a.cxt --json -o b.{extension}")).json();
         assert_eq!(counts, json!({"written": 2, "passed": 2}));
     }
@@ -64,7 +64,7 @@ fn options_filter_and_sort_the_same_rules() {
 fn the_screen_says_what_it_leaves_out() {
     let folder = Folder::with("a.cxt", INSTRUMENTS);
     let (all, overview) = (rules(&folder, "").len(), folder.run("rules a.cxt").text());
-    let shown = overview.matches('→').count() - 1;
+    let shown = overview.split_once("always hold").unwrap().0.matches('→').count() - 1;
     assert!(overview.starts_with(&format!("a.cxt: 15 objects, {all} rules\n")), "{overview}");
     assert!(shown > 0 && overview.contains(&format!("Left out: {} ", all - shown)));
     let list = folder.run("rules a.cxt --sort lift").text();
@@ -79,9 +79,61 @@ fn the_screen_says_what_it_leaves_out() {
 }
 
 #[test]
+fn rules_that_always_hold_are_shown_to_people_and_given_on_request() {
+    let folder = Folder::with("a.cxt", &cxt("abc", "p:ab q:ab r:c s:c"));
+    let exact = [["a", "b"], ["b", "a"]].map(|[premise, conclusion]| {
+        json!({"premise": [premise], "conclusion": [conclusion], "support": 2, "confidence": 1.0, "lift": 2.0, "leverage": 0.25})
+    });
+    let edges = rules(&folder, "");
+    assert!(edges.len() == 2 && edges.iter().all(|rule| rule["confidence"] == 0.5));
+    assert_eq!(rules(&folder, "--min-confidence 100% --generators"), exact);
+    assert_eq!(rules(&folder, "--exact"), [&exact[..], &edges].concat());
+    assert_eq!(rules(&folder, "--min-confidence 1 --conclusion a"), exact[1..]);
+    for text in [folder.run("rules a.cxt").text(), folder.run("rules a.cxt --show 1").stderr] {
+        assert!(text.contains("2 more rules always hold. --exact") && text.contains("a → b"));
+    }
+    assert!(folder.run("rules a.cxt --exact").text().contains("100.0%   2.00  b → a"));
+    assert!(!folder.run("rules a.cxt --conclusion c").text().contains("always hold"));
+}
+
+#[test]
+fn countless_exact_rules_hold_up_neither_the_screen_nor_the_limit() {
+    // Each of the 256 concepts has up to 20^8 minimal generators.
+    let folder = Folder::with("a.dat", &fimi(9, 160, |object, attribute| attribute % 8 != object));
+    assert!(folder.run("rules a.dat").text().contains("More rules always hold, at least"));
+    assert!(folder.run("rules a.dat --exact --limit 999").failure(1).contains("--min-support"));
+}
+
+#[test]
+fn likely_slips_are_pointed_out() {
+    let folder = Folder::with("a.csv", "coat,legs\nfur,4\nfur,2\ndown,2\nfur,4\ndown,2\n");
+    let found =
+        |options| folder.run(&format!("rules a.csv --json {options}")).json()["rules"].take();
+    let count = |options| found(options).as_array().unwrap().len();
+    assert_eq!(count("--then coat"), count("--then coat=fur") + count("--then coat=down"));
+    assert!(count("--then coat") > count("--then coat=fur"));
+    let notes = |options| folder.run(&format!("rules a.csv {options}")).stderr;
+    assert!(notes("--then coat=fur --then coat=down").contains("no object has all"));
+    assert!(notes("--top 2").contains("--show N") && !notes("--top 2 --show 1").contains("--top"));
+
+    folder.write("crosses.csv", "a,b\n1,0\n1,1\n1,1\n");
+    for file in ["a.csv", "crosses.csv"] {
+        assert!(
+            folder
+                .run(&format!("rules {file} --confidence 0.9"))
+                .stderr
+                .contains("--min-confidence")
+        );
+    }
+    folder.write("degrees.csv", "a,b\n0.95,0\n1,1\n1,1\n");
+    let fuzzy = folder.run("rules degrees.csv --confidence 0.9");
+    assert!(!fuzzy.stderr.contains("--min-confidence") && fuzzy.text().contains("1 rule"));
+}
+
+#[test]
 fn the_threads_do_not_show() {
     let folder = Folder::with("a.dat", &scattered());
-    for options in ["", "--json --generators", "--sort confidence --show 3000"] {
+    for options in ["", "--json --generators --exact", "--sort confidence --show 3000"] {
         let run =
             |threads| folder.run(&format!("rules a.dat {options} --threads {threads}")).text();
         assert!(run(1) == run(3), "{options}");

@@ -57,7 +57,7 @@ impl Options {
 
     /// Whether a column of numbers without a scale holds degrees: a confidence is set, and no scale
     /// that was given is there for it to apply to.
-    pub(crate) fn expects_degrees(&self) -> bool {
+    pub fn expects_degrees(&self) -> bool {
         let is_given = |(column, scale): (&str, &Scale)| {
             scale.is_fuzzy() && !(*scale == Scale::Degree && self.is_settled(column))
         };

@@ -2,41 +2,34 @@ use std::io::{Write, stdout};
 use std::mem::ManuallyDrop;
 use std::slice;
 
-use crate::io::RuleFormat;
-use crate::{Error, RankedRules, RuleOrder};
+use crate::io::{RuleFormat, Writer};
+use crate::{Error, Glimpse, Lattice, RankedRules, RuleOrder};
 use anyhow::Result;
 use indicatif::HumanCount;
 
 use crate::cli::input::{self, Reading, Source};
-use crate::cli::measuring::{Count, ratio, share};
+use crate::cli::measuring::Count;
 use crate::cli::options::{Running, Size};
 use crate::cli::output::{self, Force, Target};
 use crate::cli::overview::{self, Overview};
+use crate::cli::rule_filters::{RuleFilters, doubt_top};
 use crate::cli::table::counted;
 use crate::cli::timings::Timings;
-use crate::cli::{failure, json, names, progress};
+use crate::cli::{failure, json, progress};
 
 /// Show what mostly goes with what: association rules, with support, confidence and lift
 ///
-/// There is one rule for each edge of the lattice (the Luxenburger basis). Without --sort, --show,
-/// --json or -o, it shows a few highlights. Rules without exceptions are `concepta implications`.
+/// There is one rule for each edge of the lattice (the Luxenburger basis). Each has exceptions;
+/// --exact adds the rules that have none. Without --exact, --sort, --show, --json or -o, it shows a
+/// few highlights of both kinds.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Rules {
     #[arg(help = input::HELP)]
     input: Source,
 
-    /// Keep the rules that hold for at least this share of the objects with the premise
-    #[arg(long, value_name = "X|P%", value_parser = share)]
-    min_confidence: Option<f64>,
-
-    /// Keep the rules whose premise makes the conclusion at least X times as frequent
-    #[arg(long, value_name = "X", value_parser = ratio)]
-    min_lift: Option<f64>,
-
-    /// Keep the rules with this attribute in the conclusion; repeatable
-    #[arg(long, visible_alias = "then", value_name = "ATTRIBUTE")]
-    conclusion: Vec<String>,
+    #[command(flatten)]
+    filters: RuleFilters,
 
     /// Shorten each premise to a minimal generator: fewer attributes that the same objects have
     #[arg(long)]
@@ -50,7 +43,7 @@ pub struct Rules {
     #[arg(long, value_name = "N|all")]
     show: Option<Count>,
 
-    /// Write the rules to FILE.csv, .json, .jsonl, .tex or .txt
+    /// Write the rules to FILE.csv, .json, .jsonl, .parquet, .tex or .txt
     #[arg(short, long, value_name = "FILE", value_parser = output::parser(RuleFormat::EXTENSIONS.into()))]
     output: Option<Target<RuleFormat>>,
 
@@ -68,10 +61,13 @@ const EXAMPLES: &str = "\
 Examples:
   concepta rules titanic.csv
   concepta rules titanic.csv --conclusion survived=yes
+  concepta rules titanic.csv --conclusion survived --exact --sort confidence
   concepta rules baskets.dat --min-support 1% --min-confidence 80% --sort lift
   concepta rules titanic.csv --generators -o rules.csv";
 
 pub const HIGHLIGHTS: usize = overview::RULES;
+/// The exact rules that are shown beside a list without them.
+pub const GLIMPSED: usize = 3;
 const LISTED: usize = 20;
 
 const WAYS_TO_SHRINK: &str = "
@@ -106,6 +102,27 @@ pub fn explained(error: Error) -> anyhow::Error {
     failure::too_large(error, "the search for rules", WAYS_TO_SHRINK)
 }
 
+/// Counts the exact rules that a list leaves out, if any, with the way to get them.
+pub fn exact_advice(&Glimpse { found, is_all, .. }: &Glimpse) -> Option<String> {
+    let count = match (found, is_all) {
+        (0, true) => return None,
+        (0, false) => "Other rules may always hold".into(),
+        (1, true) => "1 more rule always holds".into(),
+        (_, true) => format!("{} more rules always hold", HumanCount(found as u64)),
+        (_, false) => format!("More rules always hold, at least {}", HumanCount(found as u64)),
+    };
+    Some(format!("{count}. --exact adds those, and --min-confidence 1 gives only those."))
+}
+
+fn always(lattice: &Lattice, glimpse: &Glimpse, writer: &Writer) -> Result<Option<String>> {
+    let Some(mut text) = exact_advice(glimpse).map(String::into_bytes) else { return Ok(None) };
+    if !glimpse.rules.is_empty() {
+        text.extend(b" Among them:\n\n");
+        writer.rules(lattice, &glimpse.rules, RuleFormat::Text, &mut text)?;
+    }
+    Ok(Some(String::from_utf8(text)?.trim_end().into()))
+}
+
 impl Rules {
     pub fn run(self) -> Result<()> {
         let Self { ref input, sort, show, output, force, .. } = self;
@@ -115,19 +132,19 @@ impl Rules {
         let file = output.map(|it| it.create(inputs, force, running)).transpose()?;
         running.show_progress();
 
-        let saved = timings.read.add(|| reading.read(input, running))?;
-        let wanted = crate::Rules {
-            min_confidence: self.min_confidence.unwrap_or_default(),
-            min_lift: self.min_lift.unwrap_or_default(),
-            concluding: names::attributes(saved.context(), &self.conclusion)?,
-        };
+        let saved = timings.read.add(|| reading.read(input, running));
+        let saved = self.filters.checked(reading, saved, running)?;
+        let wanted = self.filters.wanted(&saved, running)?;
         let miner = size.builder(running);
         let lattice = timings.compute.add(|| size.lattice(saved, &miner)).map_err(explained)?;
         // The system takes the memory back faster than freeing it would.
         let lattice = &*ManuallyDrop::new(lattice);
+        if show.is_none() && size.criterion().is_some() {
+            doubt_top(lattice, running);
+        }
 
         let is_screen = file.is_none() && !running.json;
-        let is_overview = is_screen && sort.is_none() && show.is_none();
+        let is_overview = is_screen && sort.is_none() && show.is_none() && !wanted.has_exact();
         let count = show.map_or(if is_screen { LISTED } else { usize::MAX }, |Count(count)| count);
         let order = sort.map(RuleOrder::from).unwrap_or_default();
         let rank = || match is_overview {
@@ -138,12 +155,20 @@ impl Rules {
         let ranked = timings.compute.add(|| pool.install(rank)).map_err(explained)?;
 
         let writer = running.writer().generators(self.generators || is_overview);
+        let glimpse = || pool.install(|| lattice.glimpse_exact(&wanted, GLIMPSED));
+        let exact = match is_screen && !wanted.has_exact() {
+            true => always(lattice, &timings.compute.add(glimpse), &writer)?,
+            false => None,
+        };
         if is_overview {
             let is_filtered = wanted != crate::Rules::default();
             let overview = Overview { lattice, ranked, is_filtered };
             let text = timings.write.add(|| overview.text(&input.to_string(), &writer))?;
             progress::hide();
             stdout().write_all(&text)?;
+            if let Some(exact) = exact {
+                writeln!(stdout(), "\n{exact}")?;
+            }
         } else {
             let RankedRules { rules, passed } = &ranked;
             let write = |format, out: &mut (dyn Write + Send)| {
@@ -163,6 +188,9 @@ impl Rules {
                     stdout(),
                     "\n{rest} more: --show all lists them; -o FILE.csv saves them."
                 )?;
+            }
+            if let Some(exact) = exact {
+                running.note(format_args!("\n{exact}"));
             }
         }
         running.report(&timings);
