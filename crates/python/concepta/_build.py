@@ -34,7 +34,9 @@ def build(
     - `min_support=10`, `0.02` or `"2%"` keeps the concepts with that many objects.
     - `top=500` keeps at most that many of the best-supported.
     - `limit=` is the most concepts, now and after edits, before a TooLargeError: 10 million.
-    - `columns=["a", "b"]` and `scale={"km": "bins:5,15"}` say how a table is scaled.
+    - `columns=["a", "b"]` and `scale={"km": "bins:5,15"}` say how a table is scaled. Bins are
+      given by their limits; "quantiles:3" makes three, "nominal" one for each value, and "skip"
+      leaves the column out.
     - `object="customer"` makes one object of the rows with each value of that column.
     - `objects=` and `attributes=` name the rows and columns of a matrix.
     - `progress=True` shows a status line. Ctrl-C stops the work.

@@ -45,6 +45,11 @@ class Concept:
         return tuple(self._lattice._native.extent(self._handle))
 
     @property
+    def rows(self) -> list[int]:
+        """Where the objects are in the table that was read, from 0: for `frame.iloc`."""
+        return self._lattice.context.rows(self.intent)
+
+    @property
     def support(self) -> int:
         """The number of objects."""
         return self._lattice._native.support(self._handle)

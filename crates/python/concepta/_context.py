@@ -6,7 +6,7 @@ from functools import cached_property
 
 from . import _native
 from ._errors import reworded
-from ._names import Names, braced, counted, listed
+from ._names import Names, as_rows, braced, counted, listed
 from ._options import FilePath
 
 
@@ -60,6 +60,10 @@ class Context:
     def extent(self, attributes: Names) -> tuple[str, ...]:
         """The objects that have all of these attributes."""
         return tuple(self._native.extent(listed(attributes)))
+
+    def rows(self, attributes: Names) -> list[int]:
+        """Where those objects are in the table that was read, from 0: for `frame.iloc`."""
+        return as_rows(self._native.positions(listed(attributes)))
 
     def intent(self, objects: Names) -> tuple[str, ...]:
         """The attributes that all of these objects have."""

@@ -78,6 +78,8 @@ _PHRASES = {
     "--top K": "top=K",
     "--show N": "show=N",
     "--output": "the path",
+    "--exact": "exact=True",
+    "--min-confidence 1": "min_confidence=1",
     "--ea": "ea()",
     "--aoc": "aoc()",
     "--limit N": "limit=N",

@@ -69,7 +69,9 @@ def _is(data: object, module: str, kind: str) -> bool:
 
 def _names(keyword: str, names: Names) -> list[str] | None:
     if isinstance(names, str | bytes | set | frozenset):
-        raise TypeError(f"{keyword}= takes names in an order, not a {type(names).__name__}")
+        is_column = keyword == "objects" and isinstance(names, str)
+        advice = f"; object={names!r} groups the rows by a column" if is_column else ""
+        raise TypeError(f"{keyword}= takes names in an order, not a {type(names).__name__}{advice}")
     return None if names is None else [_sets.text(name) for name in names]
 
 

@@ -11,7 +11,7 @@ from ._build import build
 from ._errors import UsageError
 from ._lattice import Lattice
 from ._names import Names, counted
-from ._options import FilePath, Options, RangeOptions, RunningOptions, SizeOptions
+from ._options import FilePath, Options, RangeOptions, RunningOptions
 from ._query import Answer, Comparison, QueryOptions, compare, query
 from ._tables import Table
 from ._times import from_microseconds
@@ -41,8 +41,11 @@ class HistoryOptions(RangeOptions, RunningOptions, total=False):
     timezone: str | tzinfo | None
 
 
-class SnapshotOptions(HistoryOptions, SizeOptions, total=False):
+class SnapshotOptions(HistoryOptions, total=False):
     """The options of `History.save`."""
+
+    min_support: int | float | str | None
+    top: int | None
 
 
 class History:
@@ -145,10 +148,12 @@ class History:
         return Table(_native.history_bad_events(self._path))
 
     def save(self, path: FilePath, **options: Unpack[SnapshotOptions]) -> History:
-        """Saves the events of the ranges, with any size options, as a `.concepta` snapshot.
+        """Saves the events of the ranges as a `.concepta` snapshot, with any criterion given.
 
         This is also the way to copy a store that is in use.
         """
+        if "limit" in options:
+            raise TypeError("save() takes no limit=, since it builds no lattice")
         _native.history_save(self._path, {**options, "output": path or ""})
         return History(path)
 

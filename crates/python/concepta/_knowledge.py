@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar, overload
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from . import _frames, _native
+from ._errors import reworded
 from ._input import Data
-from ._names import Names, listed
-from ._options import FilePath, Options, ReadOptions
-from ._tables import Table
+from ._listing import Listing
+from ._names import Names, as_rows, counted, listed
+from ._options import Options, ReadOptions
+from ._tables import Table, printable
 
 if TYPE_CHECKING:
-    import pandas
-    import polars
-    import pyarrow
     from typing_extensions import Unpack
 
-_Row = TypeVar("_Row")
-_SHOWN = 10
-_BATCH = 1024
+_FILTERS = ("conclusion", "min_confidence", "min_lift")
 
 
 def _arrow(premise: Sequence[str], conclusion: Sequence[str]) -> str:
@@ -79,80 +76,11 @@ class Verdict:
         return not self.counterexamples
 
 
-class _Listing(Sequence[_Row]):
-    """Rows that are made only when they are asked for."""
-
-    def __init__(self, native: _native.Basis | _native.Rules, row: Callable[..., _Row]) -> None:
-        self._rows, self._row = native, row
-
-    def _between(self, start: int, end: int) -> list[_Row]:
-        part = Table(self._rows.rows(start, end))
-        return list(map(self._row, *(part[name] for name in part.columns)))
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    @overload
-    def __getitem__(self, key: int) -> _Row: ...
-    @overload
-    def __getitem__(self, key: slice) -> list[_Row]: ...
-    def __getitem__(self, key: int | slice) -> _Row | list[_Row]:
-        if not isinstance(key, slice):
-            if not -len(self) <= key < len(self):
-                raise IndexError(f"no row {key} among {len(self)}")
-            return self._between(key % len(self), key % len(self) + 1)[0]
-        places = range(len(self))[key]
-        if places.step == 1:
-            return self._between(places.start, max(places.start, places.stop))
-        return [self[place] for place in places]
-
-    def __iter__(self) -> Iterator[_Row]:
-        for start in range(0, len(self), _BATCH):
-            yield from self._between(start, start + _BATCH)
-
-    def table(self) -> Table:
-        """All rows, with a column for each field."""
-        return Table(self._rows.rows(0, len(self)))
-
-    def to_arrow(self) -> pyarrow.Table:
-        """The table for Arrow."""
-        return self.table().to_arrow()
-
-    def to_pandas(self) -> pandas.DataFrame:
-        """The table for pandas."""
-        return self.table().to_pandas()
-
-    def to_polars(self) -> polars.DataFrame:
-        """The table for polars."""
-        return self.table().to_polars()
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self.table().__arrow_c_stream__(requested_schema)
-
-    def save(self, path: FilePath) -> None:
-        """Writes a .csv, .json, .jsonl, .tex or .txt file, as the command does."""
-        self._rows.save({"output": path or ""})
-
-    def _shown(self, show: Callable[[Table], str]) -> str:
-        """A table of the first rows, whose caption counts them all."""
-        head = Table(self._rows.rows(0, _SHOWN))
-        start, caption, end = show(head).rpartition(head._caption())
-        if len(self) > _SHOWN:
-            caption = f"(the first {_SHOWN} of {len(self):,} rows)"
-        return start + caption + end
-
-    def __repr__(self) -> str:
-        return self._shown(repr)
-
-    def _repr_html_(self) -> str:
-        return self._shown(Table._repr_html_)
-
-
-class Implications(_Listing[Implication]):
+class Implications(Listing[Implication]):
     """A canonical basis: a sequence of `Implication`, by falling support, and a table."""
 
     def __init__(self, native: _native.Basis) -> None:
-        super().__init__(native, Implication)
+        super().__init__(native, Implication, Implication._fields)
         self._basis = native
 
     def closure(self, attributes: Names) -> tuple[str, ...]:
@@ -164,17 +92,40 @@ class Implications(_Listing[Implication]):
         return Verdict._of(self._basis.check(listed(premise), listed(conclusion)))
 
 
-class Rules(_Listing[Rule]):
-    """Association rules: a sequence of `Rule`, and a table."""
+class Rules(Listing[Rule]):
+    """Association rules: a sequence of `Rule`, and a table. `rules["lift"]` is a column.
 
-    def __init__(self, native: _native.Rules) -> None:
-        super().__init__(native, Rule)
-        self._passed = native.passed
+    `support` is a number of objects. The table also has it as a `share` of all objects, and the
+    number with the premise as `premise_support`.
+    """
+
+    def __init__(self, native: _native.Rules, filters: Sequence[str] = ()) -> None:
+        super().__init__(native, Rule, Rule._fields)
+        self._native, self._filters = native, filters
 
     @property
     def passed(self) -> int:
         """The number of rules that passed the filters, of which `show=` may have kept fewer."""
-        return self._passed
+        return self._native.passed
+
+    def rows(self, rule: Names) -> list[int]:
+        """The rows of the data that have both sides of a rule, from 0: for `frame.iloc`.
+
+        It also takes attributes, so `rows(rule.premise)` includes the exceptions.
+        """
+        return as_rows(self._native.positions(listed(rule)))
+
+    def _remarks(self) -> list[str]:
+        (objects, least), lines = self._native.sizes(), []
+        if least > 1:
+            lines.append(f"Only rules with a support of at least {least:,} of {objects:,} count.")
+        if self._filters and not self.passed:
+            lines.append(f"None passes {', '.join(self._filters)}.")
+        if glimpse := self._native.glimpse():
+            advice, shown = reworded(glimpse[0]), self._tuples(Table(glimpse[1]))
+            lines.append(advice + (" Among them:" if shown else ""))
+            lines += [f"  {printable(str(it))} ({counted(it.support, 'object')})" for it in shown]
+        return lines
 
 
 class BasisOptions(Options, total=False):
@@ -189,6 +140,7 @@ class RuleOptions(Options, total=False):
     min_confidence: float | str | None
     min_lift: float | None
     conclusion: Names | None
+    exact: bool | None
     generators: bool | None
     sort: Literal["leverage", "confidence", "lift", "support"] | None
     show: int | None
@@ -233,11 +185,23 @@ def rules(
 ) -> Rules:
     """What mostly goes with what: one association rule for each edge of the lattice.
 
-    They are those with `min_confidence=`, `min_lift=` and the attributes of `conclusion=`, by
-    falling leverage or by `sort=`, and only the first `show=`. `generators=True` shortens each
-    premise to a minimal generator. `highlights=True` picks ten, or `show=`, for a first look.
+        rules(frame, conclusion="survived", exact=True, sort="confidence", generators=True)
+        rules(purchases, object="basket_id", columns=["product"], min_support=0.01)
+
+    - `exact=True` adds the rules that always hold. Without it, each rule has exceptions.
+    - `min_confidence=0.8` and `min_lift=` keep those that reach it. 1 gives the exact rules alone.
+    - `conclusion=` is an attribute, as in "survived=yes", or a column. Of a list, a rule needs all.
+    - `min_support=20`, or `0.01` as a share, keeps the rules of that many objects, and saves time.
+    - `sort=` is "leverage" (the default), "confidence", "lift" or "support". `show=5` keeps the
+      first five, while `top=` counts the best-supported concepts.
+    - `generators=True` shortens each premise to a part that the same objects have.
+    - `highlights=True` picks ten, or `show=`, for a first look.
+    - `columns=`, `scale={"age": "quantiles:3", "id": "skip"}`, `object=` and the other keywords of
+      `build` say how the data is read.
     """
-    return Rules(_native.Rules(_frames.named(data, objects, attributes), options))
+    native = _native.Rules(_frames.named(data, objects, attributes), options)
+    given = [(key, value) for key, value in options.items() if value is not None]
+    return Rules(native, [f"{key}={value!r}" for key, value in given if key in _FILTERS])
 
 
 class Knowing:

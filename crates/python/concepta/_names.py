@@ -3,18 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-Names: TypeAlias = str | int | Iterable[str | int]
-"""One name, or several. A number stands for its digits."""
+from ._errors import UsageError
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+
+class Sides(Protocol):
+    """A rule or an implication."""
+
+    @property
+    def premise(self) -> Sequence[str]: ...
+    @property
+    def conclusion(self) -> Sequence[str]: ...
+
+
+Names: TypeAlias = str | int | Iterable[str | int] | Sides
+"""One name, or several. A number stands for its digits, and a rule for both of its sides."""
 
 _SHOWN = 8
+
+
+def has_sides(names: object) -> TypeIs[Sides]:
+    """Whether it is a rule, or its row of a frame."""
+    return hasattr(names, "premise") and hasattr(names, "conclusion")
 
 
 def listed(names: Names) -> list[str]:
     """The names as a list. Text is one name, not its letters."""
     if isinstance(names, Mapping):
         raise TypeError("expected names, not a dict; extend() takes records")
+    if has_sides(names):
+        return [*names.premise, *names.conclusion]
     if isinstance(names, str) or not isinstance(names, Iterable):
         return [spelled(names)]
     return [spelled(name) for name in names]
@@ -25,6 +47,16 @@ def spelled(name: str | int) -> str:
     if isinstance(name, bool) or not (isinstance(name, str) or hasattr(name, "__index__")):
         raise TypeError(f"a name is text or a whole number, not {type(name).__name__}")
     return str(name)
+
+
+def as_rows(positions: list[int] | None) -> list[int]:
+    """The positions that the native module gave, if it could."""
+    if positions is None:
+        raise UsageError(
+            "the objects are not single rows of one table, as after object=, entity=, an addition "
+            "or a merge, or in a query of events; select the rows by the objects' names instead"
+        )
+    return positions
 
 
 def counted(count: int, noun: str) -> str:

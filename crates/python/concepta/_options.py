@@ -130,10 +130,28 @@ def _range(keyword: str, value: object) -> str:
     return "..".join("" if end is None else _word(keyword, end) for end in value)
 
 
+# What other libraries call an option, the option that does it here, and how.
+_GUESSES = [
+    (("exclude", "drop"), "scale", 'scale={COL: "skip"} leaves a column out'),
+    (("bins",), "scale", 'scale={COL: "quantiles:3"} makes three bins of a column'),
+    (("groupby", "by"), "object", "object=COL makes one object of the rows with each value"),
+    (("consequents", "target"), "conclusion", "conclusion= names an attribute or a column"),
+    (("metric", "min_threshold"), "conclusion", "min_confidence= and min_lift= filter rules"),
+    (("top", "show", "max_concepts"), "draw", "draw=N draws the N best-supported concepts"),
+]
+# The parser has these, but no call takes them as keywords.
+_INTERNAL = {"output", "force", "store"}
+
+
 def unknown(keyword: str, options: list[str]) -> TypeError:
     """The error for a keyword that is none of a call's options."""
     from difflib import get_close_matches
 
-    known = [option.replace("-", "_") for option in [*options, "progress"]]
-    advice = "".join(f"; did you mean {near!r}?" for near in get_close_matches(keyword, known, 1))
-    return TypeError(f"unexpected keyword argument {keyword!r}{advice}")
+    spelled = (option.removeprefix("no-").replace("-", "_") for option in [*options, "progress"])
+    known = [option for option in dict.fromkeys(spelled) if option not in _INTERNAL]
+    advice = [
+        *(how for guesses, option, how in _GUESSES if keyword in guesses and option in known),
+        *(f"did you mean {near!r}?" for near in get_close_matches(keyword, known, 1, 0.75)),
+        f"the options are {', '.join(known)}",
+    ]
+    return TypeError(f"unexpected keyword argument {keyword!r}; {advice[0]}")

@@ -64,7 +64,12 @@ class Drawable:
     _native: _native.Lattice | _native.Poset
 
     def draw(self, **options: Unpack[PictureOptions]) -> Picture:
-        """The line diagram: of all the concepts, or of the best-supported if there are many."""
+        """The line diagram: of all the concepts, or of the best-supported if there are many.
+
+        `draw=10` shows the ten best-supported. `layout=` is "layered" or "additive", and `labels=`
+        "reduced", "full" or "none", with at most `names=` in each. `counts=` and `legend=` are
+        True or False.
+        """
         return Picture(_native.Picture.of(self._native, options))
 
     def _repr_svg_(self) -> str:

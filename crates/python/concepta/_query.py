@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _frames, _native
 from ._errors import UsageError
 from ._input import Data, all_named
-from ._names import Names
+from ._names import Names, as_rows, has_sides, listed
 from ._options import Duration, Options, ReadOptions
 from ._tables import ArrowStream, Table
 from ._times import from_text
@@ -34,8 +34,10 @@ class Answer:
     `support` of all `objects` have them. Those share the `intent`, of which `follows` was not
     asked for; both are None at support 0.
 
-    A table also gives the `extent`, and the `broader` and `narrower` concepts or, at support 0, the
-    `nearest`. Events give the `first` and `last` time, the number of matches that `also` have each
+    A table also gives the matches' names as `extent` and their places as `rows`, and the `broader`
+    and `narrower` concepts or, at support 0, the `nearest`.
+
+    Events give the `first` and `last` time, the number of matches that `also` have each
     other attribute, whether any were `pruned`, and under `per=` the `periods`, with the columns
     `start`, `support` and `objects`. What does not apply is None.
     """
@@ -53,7 +55,13 @@ class Answer:
     also: Mapping[str, int] | None
     pruned: bool | None
     periods: Table | None
+    _rows: list[int] | None = field(compare=False)
     _text: str = field(compare=False)
+
+    @property
+    def rows(self) -> list[int]:
+        """Where the matches are in the table that was read, from 0: for `frame.iloc`."""
+        return as_rows(self._rows)
 
     def __repr__(self) -> str:
         return self._text.rstrip()
@@ -85,10 +93,15 @@ def query(
 ) -> Answer:
     """Asks who has some attributes, what comes with them, and when. It builds no lattice.
 
+    `frame.iloc[query(frame, has).rows]` are the matching rows. `has` can also be a rule, whose
+    attributes must be there: give the `scale=` that it was found with. Other keywords are as in
+    `build`.
+
     `like=` adds the attributes that some objects share. `per=` counts events in each "day", "week",
     "month" or "year" of `timezone=`, or in periods of a length such as "6h".
     """
     data = _frames.named(data, objects, attributes)
+    has = listed(has) if has_sides(has) else has
     encoded, text, matches = _native.query(data, {"has": has, **options})
     found = json.loads(encoded)
 
@@ -112,6 +125,7 @@ def query(
         also=None if matches else {it["attribute"]: it["support"] for it in found["with"]},
         pruned=found.get("pruned"),
         periods=_periods(found["periods"]) if "periods" in found else None,
+        _rows=matches and matches[2],
         _text=text,
     )
 
@@ -128,6 +142,18 @@ class Comparison(Table):
         super().__init__(shifts)
         self.objects, self.steady = objects, steady
 
+    def _head(self) -> list[list[str]]:
+        rows = super()._head()
+        for side, objects in zip(("before", "after"), self.objects, strict=True):
+            place = self.columns.index(side)
+            for row in rows:
+                row[place] += f" ({int(row[place]) / max(objects, 1):.1%})"
+        return rows
+
+    def _caption(self) -> str:
+        before, after = self.objects
+        return f"{super()._caption()[:-1]}; objects: {before:,} before, {after:,} after)"
+
 
 def compare(
     data: Data, other: Data = None, *, attributes: _frames.Names = None, **options: Unpack[Options]
@@ -141,6 +167,9 @@ def compare(
     inputs = [data] if other is None else [data, other]
     ranges = [options.get("events"), options.get("during")]
     if max(len(each) for each in [inputs, *ranges] if isinstance(each, list)) != 2:
-        raise UsageError("compare two inputs, during=[before, after], or events=[before, after]")
+        raise UsageError(
+            "compare two inputs, as in compare(frame[mask], frame[~mask]), or two ranges: "
+            "during=[before, after], or events=[before, after]"
+        )
     shifts, (before, after), steady = _native.compare(all_named(inputs, attributes), options)
     return Comparison(shifts, (before, after), steady)

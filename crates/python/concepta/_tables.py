@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _SHOWN_ROWS = 10
 _SHOWN_NAMES = 8
+_OF_FRAMES = {"head", "iloc", "query", "sort_values", "to_csv", "to_excel", "to_parquet"}
 
 Backend = Literal["numpy", "pyarrow"]
 
@@ -25,7 +26,19 @@ class ArrowStream(Protocol):
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 
-class Table:
+class NoFrame:
+    """Tells those who take a result for a dataframe how to make it one."""
+
+    # Hidden from type checkers, which would otherwise allow any attribute.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            advice = f"; to_pandas().{name} is there" if name in _OF_FRAMES else ""
+            message = f"{type(self).__name__!r} object has no attribute {name!r}{advice}"
+            raise AttributeError(message, name=name, obj=self)
+
+
+class Table(NoFrame):
     """A result with named columns, held in Arrow's form.
 
     Iterating gives each row as a dict. `table[3]` is one row, `table[:10]` a shorter table, and
@@ -46,15 +59,36 @@ class Table:
         """The table, with nothing copied. Lists of names are dictionary-encoded."""
         return self._table
 
-    def to_pandas(self, *, dtype_backend: Backend = "numpy") -> pandas.DataFrame:
+    def _joined(self, separator: str | None) -> Table:
+        import pyarrow
+        import pyarrow.compute
+
+        if separator is None:
+            return self
+        if not isinstance(separator, str):
+            raise TypeError('join= takes the text between names, such as "; "')
+        table, text = self._table, pyarrow.large_string()
+        for place, field in enumerate(table.schema):
+            if _holds_names(field.type):
+                lists = table[place].cast(pyarrow.large_list(text))
+                joined = pyarrow.compute.binary_join(lists, pyarrow.scalar(separator, text))
+                table = table.set_column(place, field.name, joined)
+        return Table(table)
+
+    def to_pandas(
+        self, *, join: str | None = None, dtype_backend: Backend = "numpy"
+    ) -> pandas.DataFrame:
         """A pandas frame, in which a list of names is a tuple of shared strings.
 
+        With `join="; "` it is one text, for `==`, `.str.contains`, `to_csv` and `to_excel`.
         With `dtype_backend="pyarrow"` nothing is copied, and every column has an `ArrowDtype`.
         """
         import numpy
         import pandas
 
         frame: pandas.DataFrame
+        if join is not None:
+            return self._joined(join).to_pandas(dtype_backend=dtype_backend)
         if dtype_backend == "pyarrow":
             frame = self._table.to_pandas(types_mapper=pandas.ArrowDtype)
             return frame
@@ -67,11 +101,11 @@ class Table:
             frame.insert(self.columns.index(name), name, pandas.Series(cells, dtype=object))
         return frame
 
-    def to_polars(self) -> polars.DataFrame:
-        """A polars frame, in which a list of names is a `List(Categorical)`."""
+    def to_polars(self, *, join: str | None = None) -> polars.DataFrame:
+        """A polars frame. A list of names is a `List(Categorical)`, or with `join="; "` a text."""
         import polars
 
-        return polars.DataFrame(self)
+        return polars.DataFrame(self._joined(join))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._table.__arrow_c_stream__(requested_schema)
@@ -142,5 +176,9 @@ def _shown(cell: object) -> str:
     if isinstance(cell, tuple | list):
         more = [f"and {len(cell) - _SHOWN_NAMES:,} more"] if len(cell) > _SHOWN_NAMES else []
         return "{" + ", ".join([*map(_shown, cell[:_SHOWN_NAMES]), *more]) + "}"
-    text = f"{cell:.4g}" if isinstance(cell, float) else str(cell)
+    return printable(f"{cell:.4g}" if isinstance(cell, float) else str(cell))
+
+
+def printable(text: str) -> str:
+    """The text, or its escaped form if it has a character that would not show."""
     return text if text.isprintable() else repr(text)

@@ -60,14 +60,20 @@ class Tabular:
         return self.to_table(**options).to_arrow()
 
     def to_pandas(
-        self, *, dtype_backend: Backend = "numpy", **options: Unpack[ListOptions]
+        self,
+        *,
+        join: str | None = None,
+        dtype_backend: Backend = "numpy",
+        **options: Unpack[ListOptions],
     ) -> pandas.DataFrame:
-        """The concepts as `to_table` gives them, in a pandas frame."""
-        return self.to_table(**options).to_pandas(dtype_backend=dtype_backend)
+        """The concepts as `to_table` gives them, in a pandas frame; see `Table.to_pandas`."""
+        return self.to_table(**options).to_pandas(join=join, dtype_backend=dtype_backend)
 
-    def to_polars(self, **options: Unpack[ListOptions]) -> polars.DataFrame:
-        """The concepts as `to_table` gives them, in a polars frame."""
-        return self.to_table(**options).to_polars()
+    def to_polars(
+        self, *, join: str | None = None, **options: Unpack[ListOptions]
+    ) -> polars.DataFrame:
+        """The concepts as `to_table` gives them, in a polars frame; see `Table.to_polars`."""
+        return self.to_table(**options).to_polars(join=join)
 
     def edges(self) -> Table:
         """The cover pairs, as the ids of their `lower` and `upper` concepts."""

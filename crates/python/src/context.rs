@@ -6,6 +6,7 @@ use anyhow::Result;
 use concepta::cli::input::Source;
 use concepta::cli::names;
 use concepta::cli::selection::Content;
+use concepta::io::scale::{Scale, Scales};
 use concepta::store::Saved;
 use concepta::{AttributeId, Context, ObjectId};
 use pyo3::prelude::*;
@@ -27,6 +28,16 @@ pub(crate) fn attribute_names(context: &Context, attributes: &[AttributeId]) -> 
 
 pub(crate) fn object_names(context: &Context, objects: &[ObjectId]) -> Vec<String> {
     objects.iter().map(|&id| context.object_name(id).into()).collect()
+}
+
+/// The places of some objects in their table, from 0, if each object is one row of one table.
+pub(crate) fn positions(context: &Context, scales: &str, objects: &[ObjectId]) -> Option<Vec<u64>> {
+    let scales: Scales = scales.parse().ok()?;
+    let is_grouped = scales.iter().any(|(_, it)| matches!(it, Scale::Object | Scale::Entity));
+    let mut sources = context.objects().map(|object| context.origin(object).source);
+    let first = sources.next();
+    (!is_grouped && sources.all(|source| Some(source) == first))
+        .then(|| objects.iter().map(|&object| context.origin(object).position).collect())
 }
 
 impl PyContext {
@@ -65,6 +76,12 @@ impl PyContext {
 
     fn extent(&self, py: Python, attributes: Vec<String>) -> PyResult<Vec<String>> {
         self.ask(py, |it| Ok(object_names(it, &it.extent(&names::attributes(it, &attributes)?))))
+    }
+
+    fn positions(&self, py: Python, attributes: Vec<String>) -> PyResult<Option<Vec<u64>>> {
+        self.ask(py, |it| {
+            Ok(positions(it, &self.about.scales, &it.extent(&names::attributes(it, &attributes)?)))
+        })
     }
 
     fn intent(&self, py: Python, objects: Vec<String>) -> PyResult<Vec<String>> {

@@ -1,29 +1,26 @@
-//! Implications, association rules and queries.
+//! Implications and association rules.
 
 use std::ops::Range;
 
 use clap::Args;
-use concepta::cli::asking::{Asking, Reply};
 use concepta::cli::commands::rules::Figure;
 use concepta::cli::commands::{implications, rules};
 use concepta::cli::input::Reading;
-use concepta::cli::measuring::{ratio, share};
 use concepta::cli::names;
 use concepta::cli::output::{self, Force, Target};
+use concepta::cli::rule_filters::{RuleFilters, doubt_top};
+use concepta::cli::selection::Selection;
 use concepta::io::RuleFormat;
-use concepta::{AttributeId, Context, Lattice, RankedRules, Rule, RuleOrder};
+use concepta::{Context, Lattice, RankedRules, Rule, RuleOrder};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3_arrow::PyTable;
 
+use crate::context::{attribute_names, positions};
 use crate::input::Data;
 use crate::options::{Mining, parse};
 use crate::tables::{NameLists, floats, integers, table};
-use crate::work::work;
-
-fn named(context: &Context, attributes: &[AttributeId]) -> Vec<String> {
-    attributes.iter().map(|&id| context.attribute_name(id).into()).collect()
-}
+use crate::work::{Task, work};
 
 #[derive(Args)]
 struct RuleFile {
@@ -86,7 +83,7 @@ impl Basis {
     fn close(&self, py: Python, attributes: Vec<String>) -> PyResult<Vec<String>> {
         work(py, |_| {
             let closed = self.basis.close(&names::attributes(&self.context, &attributes)?);
-            Ok(named(&self.context, &closed))
+            Ok(attribute_names(&self.context, &closed))
         })
     }
 
@@ -122,7 +119,12 @@ fn checked(
     let (premise, conclusion) = (premise?, conclusion?);
     let failing = context.counterexamples(&premise, &conclusion).into_iter();
     let failing = failing.map(|id| context.object_name(id).into()).collect();
-    Ok((named(context, &premise), named(context, &conclusion), context.support(&premise), failing))
+    Ok((
+        attribute_names(context, &premise),
+        attribute_names(context, &conclusion),
+        context.support(&premise),
+        failing,
+    ))
 }
 
 #[pyfunction]
@@ -142,6 +144,8 @@ fn check(
 #[pyclass(frozen, module = "concepta._native")]
 struct Rules {
     lattice: Lattice,
+    scales: String,
+    wanted: concepta::Rules,
     rules: Vec<Rule>,
     generators: bool,
     #[pyo3(get)]
@@ -150,12 +154,8 @@ struct Rules {
 
 #[derive(Args)]
 struct RuleOptions {
-    #[arg(long, value_parser = share)]
-    min_confidence: Option<f64>,
-    #[arg(long, value_parser = ratio)]
-    min_lift: Option<f64>,
-    #[arg(long)]
-    conclusion: Vec<String>,
+    #[command(flatten)]
+    filters: RuleFilters,
     #[arg(long)]
     generators: bool,
     #[arg(long, value_enum)]
@@ -174,25 +174,26 @@ impl Rules {
     fn new(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<Self> {
         let (options, call) = parse::<RuleOptions>(options)?;
         call.work_apart(py, move |task| {
-            let RuleOptions { sort, show, highlights, mining: Mining { reading, size }, .. } =
-                &options;
-            let saved = data.select(reading, task)?.into_saved()?;
-            let wanted = concepta::Rules {
-                min_confidence: options.min_confidence.unwrap_or_default(),
-                min_lift: options.min_lift.unwrap_or_default(),
-                concluding: names::attributes(saved.context(), &options.conclusion)?,
-            };
+            let RuleOptions { filters, sort, show, highlights, mining, .. } = &options;
+            let Mining { reading, size } = mining;
+            let saved = data.select(reading, task).and_then(Selection::into_saved);
+            let saved = filters.checked(reading, saved, &task.running)?;
+            let (wanted, scales) = (filters.wanted(&saved, &task.running)?, saved.scales().into());
             let (miner, order) =
                 (task.builder(size), sort.map(RuleOrder::from).unwrap_or_default());
             let lattice = task.lattice(size, saved, &miner);
             let lattice =
                 lattice.map_err(|it| it.downcast().map_or_else(|it| it, rules::explained))?;
+            if show.is_none() && size.criterion().is_some() {
+                doubt_top(&lattice, &task.running);
+            }
             let ranked = task.running.pool()?.install(|| match highlights {
                 true => miner.highlights(&lattice, &wanted, show.unwrap_or(rules::HIGHLIGHTS)),
                 false => miner.ranked_rules(&lattice, &wanted, order, show.unwrap_or(usize::MAX)),
             });
             let RankedRules { rules, passed } = ranked.map_err(rules::explained)?;
-            Ok(Self { lattice, rules, generators: options.generators || *highlights, passed })
+            let generators = options.generators || *highlights;
+            Ok(Self { lattice, scales, wanted, rules, generators, passed })
         })
     }
 
@@ -200,27 +201,33 @@ impl Rules {
         self.rules.len()
     }
 
+    /// The number of objects, and the least support of a rule.
+    fn sizes(&self) -> (usize, u32) {
+        (self.lattice.context().object_count(), self.lattice.min_support())
+    }
+
     fn rows(&self, py: Python, start: usize, end: usize) -> PyResult<PyTable> {
-        let (lattice, rules) = (&self.lattice, &self.rules[within(start, end, self.rules.len())]);
+        work(py, |task| self.table(&self.rules[within(start, end, self.rules.len())], task))
+    }
+
+    /// If exact rules are left out, what the command says of them, and those that it shows.
+    fn glimpse(&self, py: Python) -> PyResult<Option<(String, PyTable)>> {
         work(py, |task| {
-            let mut premises = NameLists::attributes(lattice.context());
-            let mut conclusions = premises.clone();
-            for rule in rules {
-                task.go_on()?;
-                premises.push(match self.generators {
-                    true => lattice.concept(rule.upper).minimal_generator(),
-                    false => rule.premise(lattice),
-                });
-                conclusions.push(rule.conclusion(lattice));
+            if self.wanted.has_exact() {
+                return Ok(None);
             }
-            Ok(table([
-                ("premise", premises.finish()),
-                ("conclusion", conclusions.finish()),
-                ("support", integers(rules.iter().map(|rule| rule.support))),
-                ("confidence", floats(rules.iter().map(Rule::confidence))),
-                ("lift", floats(rules.iter().map(Rule::lift))),
-                ("leverage", floats(rules.iter().map(Rule::leverage))),
-            ])?)
+            let glimpse = || self.lattice.glimpse_exact(&self.wanted, rules::GLIMPSED);
+            let glimpse = task.running.pool()?.install(glimpse);
+            let shown = self.table(&glimpse.rules, task)?;
+            Ok(rules::exact_advice(&glimpse).map(|advice| (advice, shown)))
+        })
+    }
+
+    fn positions(&self, py: Python, attributes: Vec<String>) -> PyResult<Option<Vec<u64>>> {
+        let context = self.lattice.context();
+        work(py, |_| {
+            let extent = context.extent(&names::attributes(context, &attributes)?);
+            Ok(positions(context, &self.scales, &extent))
         })
     }
 
@@ -234,39 +241,35 @@ impl Rules {
     }
 }
 
-#[derive(Args)]
-struct QueryOptions {
-    #[command(flatten)]
-    asking: Asking,
-    #[command(flatten)]
-    reading: Reading,
-}
-
-/// Of a table, the names of the objects that match, and the number of all.
-type Matches = Option<(Vec<String>, usize)>;
-
-/// The answer as JSON and as text.
-#[pyfunction]
-fn query(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<(String, String, Matches)> {
-    let (QueryOptions { asking, reading }, call) = parse(options)?;
-    call.work_apart(py, move |task| {
-        asking.answer(data.select(&reading, task)?, &reading.clock()?, |reply| {
-            let matches = match &reply {
-                Reply::Table(answer) => {
-                    let names =
-                        answer.extent.iter().map(|&id| answer.context.object_name(id).into());
-                    Some((names.collect(), answer.context.object_count()))
-                }
-                Reply::Events(_) => None,
-            };
-            (reply.json().to_string(), reply.to_string(), matches)
-        })
-    })
+impl Rules {
+    fn table(&self, rules: &[Rule], task: &Task) -> anyhow::Result<PyTable> {
+        let lattice = &self.lattice;
+        let mut premises = NameLists::attributes(lattice.context());
+        let mut conclusions = premises.clone();
+        for rule in rules {
+            task.go_on()?;
+            premises.push(match self.generators {
+                true => rule.short_premise(lattice),
+                false => rule.premise(lattice),
+            });
+            conclusions.push(rule.conclusion(lattice));
+        }
+        let objects = lattice.context().object_count() as f64;
+        Ok(table([
+            ("premise", premises.finish()),
+            ("conclusion", conclusions.finish()),
+            ("support", integers(rules.iter().map(|rule| rule.support))),
+            ("confidence", floats(rules.iter().map(Rule::confidence))),
+            ("lift", floats(rules.iter().map(Rule::lift))),
+            ("leverage", floats(rules.iter().map(Rule::leverage))),
+            ("share", floats(rules.iter().map(|rule| f64::from(rule.support) / objects))),
+            ("premise_support", integers(rules.iter().map(|rule| rule.premise_support))),
+        ])?)
+    }
 }
 
 pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Basis>()?;
     module.add_class::<Rules>()?;
-    module.add_function(wrap_pyfunction!(check, module)?)?;
-    module.add_function(wrap_pyfunction!(query, module)?)
+    module.add_function(wrap_pyfunction!(check, module)?)
 }

@@ -23,6 +23,7 @@ mod mining_tables;
 mod options;
 mod pickle;
 mod poset;
+mod query;
 mod serve;
 mod sink;
 mod summary;
@@ -61,6 +62,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     edit::register(module)?;
     export::register(module)?;
     knowledge::register(module)?;
+    query::register(module)?;
     history::register(module)?;
     feed::register(module)?;
     transitions::register(module)?;

@@ -72,6 +72,12 @@ def test_no_option_is_ignored_for_data_in_memory():
         concepta.read([{"a"}], delimiter=";")
 
 
+def test_a_snapshot_takes_no_limit(tmp_path):
+    concepta.stream(ROOT / "examples/baskets.dat", tmp_path / "a.concepta")
+    with pytest.raises(TypeError, match="no limit="):
+        concepta.History(tmp_path / "a.concepta").save(tmp_path / "b.concepta", limit=2)
+
+
 def test_the_example_in_the_readme_runs():
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
     assert b"swims" in subprocess.check_output([sys.executable, "-c", example])

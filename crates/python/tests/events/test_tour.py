@@ -2,6 +2,7 @@
 
 import doctest
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -34,3 +35,11 @@ def test_the_manuals_examples_run(examples, page, tmp_path, monkeypatch):
     failed, attempted = doctest.DocTestRunner().run(test)
     assert attempted > 0
     assert failed == 0
+
+
+def test_the_examples_of_dataframes_run(examples, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (examples.parent / "docs/dataframes.md").read_text()
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(example, {})
+    assert (tmp_path / "concepts.parquet").exists()
