@@ -36,7 +36,7 @@ def listed(names: Names) -> list[str]:
     if isinstance(names, Mapping):
         raise TypeError("expected names, not a dict; extend() takes records")
     if has_sides(names):
-        return [*names.premise, *names.conclusion]
+        return listed(names.premise) + listed(names.conclusion)
     if isinstance(names, str) or not isinstance(names, Iterable):
         return [spelled(names)]
     return [spelled(name) for name in names]

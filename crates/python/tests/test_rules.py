@@ -122,3 +122,8 @@ def test_a_comparison_shows_shares_and_sizes():
     text = repr(concepta.compare(BASKETS, [["milk"]] * 20))
     assert "5 (50.0%)  20 (100.0%)" in text
     assert "objects: 10 before, 20 after" in text
+
+
+def test_a_joined_side_is_not_read_as_its_letters():
+    rules = concepta.rules([["ab", "c"], ["ab"], ["a", "b"]], conclusion="c")
+    assert rules.rows(rules.to_pandas(join="; ").iloc[0]) == [0]

@@ -114,13 +114,13 @@ pub fn exact_advice(&Glimpse { found, is_all, .. }: &Glimpse) -> Option<String> 
     Some(format!("{count}. --exact adds those, and --min-confidence 1 gives only those."))
 }
 
+/// That advice and the rules, to go under a table whose titles serve for them too.
 fn always(lattice: &Lattice, glimpse: &Glimpse, writer: &Writer) -> Result<Option<String>> {
-    let Some(mut text) = exact_advice(glimpse).map(String::into_bytes) else { return Ok(None) };
-    if !glimpse.rules.is_empty() {
-        text.extend(b" Among them:\n\n");
-        writer.rules(lattice, &glimpse.rules, RuleFormat::Text, &mut text)?;
-    }
-    Ok(Some(String::from_utf8(text)?.trim_end().into()))
+    let mut table = Vec::new();
+    writer.rules(lattice, &glimpse.rules, RuleFormat::Text, &mut table)?;
+    let table = String::from_utf8(table)?;
+    let with_rules = |advice| table.lines().skip(1).fold(advice, |text, line| text + "\n" + line);
+    Ok(exact_advice(glimpse).map(with_rules))
 }
 
 impl Rules {
@@ -147,19 +147,21 @@ impl Rules {
         let is_overview = is_screen && sort.is_none() && show.is_none() && !wanted.has_exact();
         let count = show.map_or(if is_screen { LISTED } else { usize::MAX }, |Count(count)| count);
         let order = sort.map(RuleOrder::from).unwrap_or_default();
-        let rank = || match is_overview {
-            true => miner.highlights(lattice, &wanted, HIGHLIGHTS),
-            false => miner.ranked_rules(lattice, &wanted, order, count),
-        };
         let pool = running.pool()?;
-        let ranked = timings.compute.add(|| pool.install(rank)).map_err(explained)?;
-
         let writer = running.writer().generators(self.generators || is_overview);
         let glimpse = || pool.install(|| lattice.glimpse_exact(&wanted, GLIMPSED));
         let exact = match is_screen && !wanted.has_exact() {
             true => always(lattice, &timings.compute.add(glimpse), &writer)?,
             false => None,
         };
+        // The exact rules take their lines from the highlights, so that all fits on a screen.
+        let room = HIGHLIGHTS - exact.as_ref().map_or(0, |text| text.lines().count());
+        let rank = || match is_overview {
+            true => miner.highlights(lattice, &wanted, room),
+            false => miner.ranked_rules(lattice, &wanted, order, count),
+        };
+        let ranked = timings.compute.add(|| pool.install(rank)).map_err(explained)?;
+
         if is_overview {
             let is_filtered = wanted != crate::Rules::default();
             let overview = Overview { lattice, ranked, is_filtered };
@@ -167,7 +169,7 @@ impl Rules {
             progress::hide();
             stdout().write_all(&text)?;
             if let Some(exact) = exact {
-                writeln!(stdout(), "\n{exact}")?;
+                writeln!(stdout(), "{exact}")?;
             }
         } else {
             let RankedRules { rules, passed } = &ranked;
@@ -190,7 +192,7 @@ impl Rules {
                 )?;
             }
             if let Some(exact) = exact {
-                running.note(format_args!("\n{exact}"));
+                running.note(exact);
             }
         }
         running.report(&timings);
