@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use concepta_core::AttributeId;
 
 use super::error::{HistoryError, Result};
+use super::latest::{Match, Newest};
 use super::objects::Object;
 use super::period::Periods;
 use super::ranges::Overlap;
@@ -52,7 +53,23 @@ impl History {
     ///
     /// In the rows model, where rows repeat, it reads a few roll-ups and the blocks that the ends
     /// of the ranges cut. Otherwise it takes what [`History::objects`] does.
+    ///
+    /// An id beyond the vocabulary stands for an attribute that no event has had.
     pub fn ask(&self, ranges: &Ranges, attributes: &[AttributeId]) -> Result<Finding> {
+        self.find(ranges, attributes, 0).map(|(finding, _)| finding)
+    }
+
+    /// What [`ask`](Self::ask) gives, and the `latest` so many matches, the newest first. Of two at
+    /// one time, the newer is the one whose first event came later.
+    ///
+    /// In the rows model, where rows repeat, it reads the blocks that hold those matches and the
+    /// roll-ups on the way to them. In the other models it takes no further pass.
+    pub fn find(
+        &self,
+        ranges: &Ranges,
+        attributes: &[AttributeId],
+        latest: usize,
+    ) -> Result<(Finding, Vec<Match>)> {
         let asked = rising(attributes);
         let (mut objects, mut matches) = (0, Tally::NONE);
         let mut counts = vec![0; self.vocabulary.attribute_count()];
@@ -61,24 +78,33 @@ impl History {
             self.vocabulary.attributes().map(|id| asked.binary_search(&id).is_ok()).collect();
         let mut count = |row: &[AttributeId], tally: Tally| {
             objects += tally.count;
-            if row.iter().map(|id| usize::from(is_asked[id.index()])).sum::<usize>() == asked.len()
-            {
+            let held: usize = row.iter().map(|id| usize::from(is_asked[id.index()])).sum();
+            if held == asked.len() {
                 matches.add(tally);
                 row.iter().for_each(|attribute| counts[attribute.index()] += tally.count);
             }
+            held == asked.len()
         };
-        match self.settings().model {
-            Model::Rows => self.summaries(ranges, |summary| {
-                summary.iter().for_each(|(row, tally)| count(row, tally));
+        let latest = if self.settings().model == Model::Rows {
+            self.summaries(ranges, |summary| {
+                summary.iter().for_each(|(row, tally)| _ = count(row, tally));
                 Ok(())
-            })?,
-            _ => self.objects(ranges, |Object { attributes, first, last, .. }| {
-                count(attributes, Tally { count: 1, first, last });
-            })?,
-        }
+            })?;
+            // Knowing how many there are ends the search at the last of them.
+            self.latest_events(ranges, &asked, matches.count.min(latest as u64) as usize)?
+        } else {
+            let mut newest = Newest::new(latest);
+            self.objects(ranges, |object| {
+                let Object { attributes, first, last, order, .. } = object;
+                if count(attributes, Tally { count: 1, first, last }) {
+                    newest.offer((last, order, 0), None, || object.key(), attributes);
+                }
+            })?;
+            newest.finish()
+        };
         let is_seen = matches.count > 0 && self.settings().has_times;
         let seen = is_seen.then_some(matches.first..=matches.last);
-        Ok(Finding { objects, support: matches.count, counts, seen })
+        Ok((Finding { objects, support: matches.count, counts, seen }, latest))
     }
 
     /// The support of some attributes in each period that has objects, in order of time. `period`

@@ -77,7 +77,7 @@ impl Node {
         u64::from(self.level) << 56 | self.index
     }
 
-    fn children(self) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn children(self) -> impl DoubleEndedIterator<Item = Self> {
         let first = self.index * FAN_OUT;
         (first..first + FAN_OUT).map(move |index| Self { level: self.level - 1, index })
     }

@@ -166,6 +166,22 @@ fn check(history: &History, all: &[Plain], asked: &Asked, wanted: &Names) {
         (matches.iter().map(|it| it.first).min(), matches.iter().map(|it| it.last).max());
     assert_eq!(finding.seen, first.zip(last).map(|(first, last)| first..=last));
 
+    // The sort is stable, and the objects are in the order of their first events.
+    let mut newest: Vec<_> = things.iter().zip(&events).collect();
+    newest.retain(|(thing, _)| thing.attributes.is_superset(&wanted));
+    newest.sort_by_key(|(thing, _)| thing.last);
+    for count in [1, 7, usize::MAX] {
+        let found = history.find(&ranges, &ids, count).unwrap().1.into_iter().map(|it| {
+            let name = model.object_name(&it.key, model.bucket_of(it.time));
+            (name, it.position, it.time, oracle::names(vocabulary, &it.attributes))
+        });
+        let expected = newest.iter().rev().take(count).map(|(thing, event)| {
+            let position = (model == Model::Rows).then_some(event.position);
+            (thing.name.clone(), position, thing.last, thing.attributes.clone())
+        });
+        assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+    }
+
     for length in [7, 200] {
         let counts = history.per_period(&ranges, &ids, of_length(length)).unwrap();
         let counts = counts.iter().map(|count| (count.start, (count.objects, count.support)));
