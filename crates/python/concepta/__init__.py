@@ -38,7 +38,7 @@ from ._picture import Picture
 from ._poset import Node, Poset
 from ._progress import Progress
 from ._pushing import Stream
-from ._query import Answer, Comparison, Neighbour, compare, query
+from ._query import Answer, Comparison, Match, Neighbour, compare, query
 from ._serve import Server, serve
 from ._streams import stream, stream_changes
 from ._tables import Table
@@ -65,6 +65,7 @@ __all__ = [
     "InternalError",
     "Lattice",
     "Link",
+    "Match",
     "MissingFileError",
     "Neighbour",
     "Node",

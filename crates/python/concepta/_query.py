@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _frames, _native
 from ._errors import UsageError
@@ -27,6 +27,15 @@ class Neighbour(NamedTuple):
     support: int
 
 
+class Match(NamedTuple):
+    """An object of some events. Only one that is a single event has a `position`."""
+
+    name: str
+    position: int | None
+    time: datetime | None
+    attributes: tuple[str, ...]
+
+
 @dataclass(frozen=True, repr=False)
 class Answer:
     """What goes with some attributes. It prints as the command's answer.
@@ -37,9 +46,9 @@ class Answer:
     A table also gives the matches' names as `extent` and their places as `rows`, and the `broader`
     and `narrower` concepts or, at support 0, the `nearest`.
 
-    Events give the `first` and `last` time, the number of matches that `also` have each
-    other attribute, whether any were `pruned`, and under `per=` the `periods`, with the columns
-    `start`, `support` and `objects`. What does not apply is None.
+    Events give the `first` and `last` time, the `latest` matches, the number of matches that `also`
+    have each other attribute, whether any were `pruned`, and under `per=` the `periods`, with the
+    columns `start`, `support` and `objects`. What does not apply is None.
     """
 
     support: int
@@ -52,6 +61,7 @@ class Answer:
     nearest: list[Neighbour] | None
     first: datetime | None
     last: datetime | None
+    latest: list[Match] | None
     also: Mapping[str, int] | None
     pruned: bool | None
     periods: Table | None
@@ -72,6 +82,7 @@ class QueryOptions(ReadOptions, total=False):
 
     like: Names | None
     per: Duration | None
+    show: int | Literal["all"] | None
 
 
 def _periods(periods: list[dict[str, Any]]) -> Table:
@@ -98,7 +109,8 @@ def query(
     `build`.
 
     `like=` adds the attributes that some objects share. `per=` counts events in each "day", "week",
-    "month" or "year" of `timezone=`, or in periods of a length such as "6h".
+    "month" or "year" of `timezone=`, or in periods of a length such as "6h". `show=` is the number
+    of the latest matches to give, 10 by default.
     """
     data = _frames.named(data, objects, attributes)
     has = listed(has) if has_sides(has) else has
@@ -111,6 +123,9 @@ def query(
     def concepts(key: str) -> list[Neighbour] | None:
         return matches and [Neighbour(tuple(it["intent"]), it["support"]) for it in found[key]]
 
+    def match(it: dict[str, Any]) -> Match:
+        return Match(it["name"], it["position"], from_text(it["time"]), tuple(it["attributes"]))
+
     return Answer(
         support=found["support"],
         objects=matches[1] if matches else found["objects"],
@@ -122,6 +137,7 @@ def query(
         nearest=concepts("nearest"),
         first=from_text(found["first"]),
         last=from_text(found["last"]),
+        latest=None if matches else [match(it) for it in found["latest"]],
         also=None if matches else {it["attribute"]: it["support"] for it in found["with"]},
         pruned=found.get("pruned"),
         periods=_periods(found["periods"]) if "periods" in found else None,

@@ -26,9 +26,9 @@ type Matches = Option<(Vec<String>, usize, Option<Vec<u64>>)>;
 fn query(py: Python, data: Data, options: &Bound<PyDict>) -> PyResult<(String, String, Matches)> {
     let (QueryOptions { asking, reading }, call) = parse(options)?;
     call.work_apart(py, move |task| {
-        let input = data.select(&reading, task)?;
+        let input = asking.read(&data.0, &reading, &task.running)?;
         let scales = input.content.scales().to_owned();
-        asking.answer(input, &reading.clock()?, |reply| {
+        asking.answer(input, &reading.clock()?, &task.running, |reply| {
             let matches = match &reply {
                 Reply::Table(answer) => {
                     let (context, extent) = (answer.context, &answer.extent);

@@ -21,10 +21,12 @@ pub struct Answer<'a> {
     broader: Vec<ClosedSet>,
     narrower: Vec<ClosedSet>,
     nearest: Vec<ClosedSet>,
+    /// How many objects and neighbours to list, if not as usual.
+    shown: Option<usize>,
 }
 
 impl<'a> Answer<'a> {
-    pub fn new(context: &'a Context, mut asked: Vec<AttributeId>) -> Self {
+    pub fn new(context: &'a Context, mut asked: Vec<AttributeId>, shown: Option<usize>) -> Self {
         asked.sort_unstable();
         asked.dedup();
         let extent = context.extent(&asked);
@@ -38,7 +40,7 @@ impl<'a> Answer<'a> {
             // An empty bottom only says that nothing is narrower.
             narrower.retain(|concept| concept.support > 0);
         }
-        Self { context, asked, extent, intent, broader, narrower, nearest }
+        Self { context, asked, extent, intent, broader, narrower, nearest, shown }
     }
 
     fn follows(&self) -> Vec<AttributeId> {
@@ -57,7 +59,7 @@ impl<'a> Answer<'a> {
         let concepts = |concepts: &[ClosedSet]| {
             json::array(concepts.iter().map(|c| json::concept(self.names(&c.intent), c.support)))
         };
-        let examples = self.extent.iter().take(EXAMPLE_OBJECTS);
+        let examples = self.extent.iter().take(self.shown.unwrap_or(EXAMPLE_OBJECTS));
         let degrees = examples.clone().map(|&id| self.context.degree(id, &self.intent));
         let answer = json::Object::default()
             .with("support", self.extent.len())
@@ -76,20 +78,31 @@ impl<'a> Answer<'a> {
         }
     }
 
+    fn objects(&self) -> String {
+        let list = |objects, width| table::objects(self.context, &self.intent, objects, width);
+        let Some(shown) = self.shown else { return list(&self.extent, LINE_WIDTH) };
+        let names = self.extent.chunks(1).take(shown).map(|object| list(object, usize::MAX));
+        let names = names.collect::<Vec<_>>().join(", ");
+        match self.extent.len().saturating_sub(shown) {
+            0 => names,
+            more => format!("{names} +{}", HumanCount(more as u64)),
+        }
+    }
+
     /// The neighbours, each by how it differs from the concept asked about.
     fn neighbours(&self) -> Table {
-        let mut table = Table::default();
+        let (mut table, shown) = (Table::default(), self.shown.unwrap_or(SHOWN_CONCEPTS));
         let mut group = |title, how, concepts: &[ClosedSet], differs: &dyn Fn(&[_]) -> Vec<_>| {
             if !concepts.is_empty() {
                 table.heading(title, how, "Objects");
             }
-            for ClosedSet { intent, .. } in concepts.iter().take(SHOWN_CONCEPTS) {
+            for ClosedSet { intent, .. } in concepts.iter().take(shown) {
                 // What a broader concept adds comes first, since the rest was shown above.
                 let mut extent = self.context.extent(intent);
                 extent.sort_by_key(|object| self.extent.binary_search(object).is_ok());
                 table.concept_by(self.context, &differs(intent), (intent, &extent));
             }
-            table.more(concepts.len(), SHOWN_CONCEPTS);
+            table.more(concepts.len(), shown);
         };
         group("Broader", "Without", &self.broader, &|intent| without(&self.intent, intent));
         group("Narrower", "With", &self.narrower, &|intent| without(intent, &self.intent));
@@ -111,8 +124,7 @@ impl fmt::Display for Answer<'_> {
                     "Follows:  {}",
                     table::in_full(self.context, &self.follows(), "(nothing)")
                 )?;
-                let objects = table::objects(self.context, &self.intent, &self.extent, LINE_WIDTH);
-                writeln!(f, "Objects:  {objects}")?;
+                writeln!(f, "Objects:  {}", self.objects())?;
             }
             None => writeln!(f)?,
         }

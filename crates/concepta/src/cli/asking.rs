@@ -9,9 +9,12 @@ use anyhow::{Context as _, Result};
 
 use crate::cli::answer::Answer;
 use crate::cli::finding::{Per, Report};
-use crate::cli::json;
+use crate::cli::input::{Purpose, Reading, Source};
+use crate::cli::measuring::Count;
 use crate::cli::names::{self, object_help};
+use crate::cli::options::Running;
 use crate::cli::selection::Selection;
+use crate::cli::{hints, json};
 
 #[derive(clap::Args)]
 pub struct Asking {
@@ -25,6 +28,11 @@ pub struct Asking {
     /// Count in each day, week, month or year, or in periods of a length such as 6h
     #[arg(long, value_name = "PERIOD")]
     per: Option<Per>,
+
+    /// List N of the latest events, or of a table's objects, and N of what goes with them [default:
+    /// 10 and 8]
+    #[arg(long, value_name = "N|all")]
+    show: Option<Count>,
 }
 
 pub enum Reply<'a> {
@@ -51,27 +59,46 @@ impl fmt::Display for Reply<'_> {
 }
 
 impl Asking {
+    pub fn read(&self, source: &Source, reading: &Reading, running: &Running) -> Result<Selection> {
+        let purpose = if self.per.is_some() { Purpose::Periods } else { Purpose::Once };
+        reading.select_one(purpose, source, running)
+    }
+
     /// Gives the reply, which borrows from the input, to a function.
     pub fn answer<T>(
         &self,
         input: Selection,
         clock: &Clock,
+        running: &Running,
         take: impl FnOnce(Reply) -> T,
     ) -> Result<T> {
-        let mut asked = names::attributes(input.content.vocabulary(), &self.has)?;
         let Some(history) = input.content.history() else {
             return self.answer_of_table(input, take);
         };
+        let (vocabulary, mut asked, mut unseen) = (history.vocabulary(), Vec::new(), Vec::new());
+        for name in &self.has {
+            if vocabulary.attribute(name).is_none()
+                && let Some(note) =
+                    hints::never_seen(vocabulary, &input.content.scales().parse()?, name)
+            {
+                running.note(note);
+                unseen.push(name.clone());
+            } else {
+                asked.push(names::attribute(vocabulary, name)?);
+            }
+        }
         if !self.like.is_empty() {
             let context = input.context_of(&input.ranges)?;
             let shared = self.shared(&context)?.into_iter().map(|id| context.attribute_name(id));
             asked.extend(shared.filter_map(|name| history.vocabulary().attribute(name)));
         }
-        let report = Report::new(history, &input.ranges, asked, self.per.zip(Some(clock.zone())));
+        let per = self.per.zip(Some(clock.zone()));
+        let report = Report::new(history, &input.ranges, (asked, unseen), per, self.shown());
         Ok(take(Reply::Events(report.with_context(|| input.name.clone())?)))
     }
 
     fn answer_of_table<T>(&self, input: Selection, take: impl FnOnce(Reply) -> T) -> Result<T> {
+        names::attributes(input.content.vocabulary(), &self.has)?;
         if self.per.is_some() {
             return Err(HistoryError::NoTimes).context(input.name);
         }
@@ -81,7 +108,11 @@ impl Asking {
         if !self.like.is_empty() {
             asked.extend(self.shared(&context)?);
         }
-        Ok(take(Reply::Table(Answer::new(&context, asked))))
+        Ok(take(Reply::Table(Answer::new(&context, asked, self.shown()))))
+    }
+
+    fn shown(&self) -> Option<usize> {
+        self.show.map(|Count(count)| count)
     }
 
     fn shared(&self, context: &Context) -> Result<Vec<AttributeId>> {

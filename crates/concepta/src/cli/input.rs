@@ -5,18 +5,20 @@ use std::slice;
 
 use crate::Context;
 use crate::io::scale::{Clock, Scales, learn};
-use crate::io::{Input, Loaded, Reader};
+use crate::io::{Format, Input, Loaded, Reader};
 use crate::store::{self, Contents, Saved};
 use crate::stream::{Model, Settings};
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use crate::cli::failure::Usage;
+use crate::cli::fitness::{Inputs, Kind};
 use crate::cli::options::Running;
 use crate::cli::ranges::RangeOptions;
 use crate::cli::reading::TableOptions;
 use crate::cli::selection::{Content, Selection};
 pub use crate::cli::source::Source;
 use crate::cli::source::{Load, Loading, Made};
+use crate::cli::union::scales_of_all;
 use crate::cli::{progress, scaling};
 
 pub const HELP: &str = "A table (.csv, .xlsx, .parquet, .jsonl), a context (.cxt, .dat and others), \
@@ -26,8 +28,32 @@ pub const HELP: &str = "A table (.csv, .xlsx, .parquet, .jsonl), a context (.cxt
 enum Started {
     Saved(Box<Content>),
     /// A file is closed until its turn, but a pipe can be opened only once.
-    Raw(Option<Box<Input<'static>>>),
+    Raw(Format, Option<Box<Input<'static>>>),
     Made(Load),
+}
+
+impl Started {
+    fn kind(&self) -> Kind {
+        match self {
+            Self::Saved(saved) if saved.history().is_some() => Kind::SavedEvents,
+            Self::Saved(_) => Kind::SavedTable,
+            Self::Raw(format, _) => Kind::File(*format),
+            Self::Made(_) => Kind::Memory,
+        }
+    }
+}
+
+/// What a command does with ranges and times.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// It takes the events of the ranges given.
+    Once,
+    /// It also counts them in periods.
+    Periods,
+    /// It takes each range apart from the others.
+    Sides,
+    /// It takes any ranges that are typed later.
+    Exploring,
 }
 
 #[derive(clap::Args)]
@@ -52,7 +78,17 @@ impl Reading {
 
     /// Reads the one input of a command. Of a history it reads only the head.
     pub fn select(&self, source: &Source, running: &Running) -> Result<Selection> {
-        let (mut inputs, scales) = self.select_all(slice::from_ref(source), None, running)?;
+        self.select_one(Purpose::Once, source, running)
+    }
+
+    pub fn select_one(
+        &self,
+        purpose: Purpose,
+        source: &Source,
+        running: &Running,
+    ) -> Result<Selection> {
+        let sources = slice::from_ref(source);
+        let (mut inputs, scales) = self.select_for(purpose, sources, None, running)?;
         let mut input = inputs.remove(0);
         input.check(&input.ranges, running)?;
         if let Content::Table(saved) = input.content {
@@ -69,39 +105,65 @@ impl Reading {
         joined: Option<(&str, &str)>,
         running: &Running,
     ) -> Result<(Vec<Selection>, String)> {
+        self.select_for(Purpose::Once, sources, joined, running)
+    }
+
+    pub fn select_for(
+        &self,
+        purpose: Purpose,
+        sources: &[Source],
+        joined: Option<(&str, &str)>,
+        running: &Running,
+    ) -> Result<(Vec<Selection>, String)> {
         let from_stdin = sources.iter().filter(|source| source.is_stdin()).count();
         ensure!(from_stdin <= 1, "standard input can be only one of the inputs");
         let ranges = self.ranges.resolve(&self.clock()?)?;
-        let (mut contents, scales) = self.contents(sources, joined, !ranges.is_all(), running)?;
-        contents.iter_mut().for_each(|content| running.watch(content));
-        let selection = |(source, content): (&Source, _)| Selection {
-            name: source.to_string(),
-            content,
-            ranges: ranges.clone(),
+        let started: Vec<_> =
+            sources.iter().map(|it| self.start(it, running)).collect::<Result<_>>()?;
+        let names = sources.iter().map(Source::to_string);
+        let inputs =
+            Inputs { kinds: names.zip(started.iter().map(Started::kind)).collect(), running };
+        // Saved scales come first, wherever they stand, since they bind the tables.
+        let saved = sources.iter().zip(&started).filter_map(|(source, input)| match input {
+            Started::Saved(saved) => Some((source.to_string(), saved.scales())),
+            Started::Raw(..) | Started::Made(_) => None,
+        });
+        let joined = joined.map(|(name, scales)| (name.into(), scales));
+        let earlier = scales_of_all(joined.into_iter().chain(saved))?;
+        self.check_use(purpose, &inputs, &earlier)?;
+
+        let (contents, scales) =
+            self.contents(sources, started, earlier, !ranges.is_all(), running)?;
+        self.tables.save(&scales)?;
+        self.tables.tell(running);
+        let selection = |((name, kind), mut content): ((String, Kind), _)| {
+            running.watch(&mut content);
+            let input = Selection { name, content, ranges: ranges.clone() };
+            match kind {
+                Kind::SavedTable => input.check_rows().map(|()| input),
+                _ if kind.is_table() && purpose == Purpose::Once => input.cut_if_untimed(running),
+                _ => Ok(input),
+            }
         };
-        Ok((sources.iter().zip(contents).map(selection).collect(), scales))
+        let selections = inputs.kinds.into_iter().zip(contents).map(selection);
+        Ok((selections.collect::<Result<_>>()?, scales.to_string()))
+    }
+
+    fn check_use(&self, purpose: Purpose, inputs: &Inputs, saved: &Scales) -> Result<()> {
+        let during = self.ranges.during.first().map(|_| "--during");
+        let timed = during.or((purpose == Purpose::Periods).then_some("--per"));
+        inputs.check(timed, "events, or a table with --time", Kind::may_have_times, |_| false)?;
+        self.tables.check_use(inputs, saved, timed.is_some() || purpose == Purpose::Exploring)
     }
 
     fn contents(
         &self,
         sources: &[Source],
-        joined: Option<(&str, &str)>,
+        started: Vec<Started>,
+        mut earlier: Scales,
         is_ranged: bool,
         running: &Running,
-    ) -> Result<(Vec<Content>, String)> {
-        // Saved scales come first, wherever they stand, since they bind the tables.
-        let started: Vec<_> =
-            sources.iter().map(|it| self.start(it, running)).collect::<Result<_>>()?;
-        let saved = sources.iter().zip(&started).filter_map(|(source, input)| match input {
-            Started::Saved(saved) => Some((source.to_string(), saved.scales())),
-            Started::Raw(_) | Started::Made(_) => None,
-        });
-        let has = |is: fn(&Started) -> bool| started.iter().any(is);
-        if has(|it| matches!(it, Started::Made(_))) && !has(|it| matches!(it, Started::Raw(_))) {
-            self.tables.refuse_those_for_files()?;
-        }
-        let joined = joined.map(|(name, scales)| (name.into(), scales));
-        let mut earlier = united(joined.into_iter().chain(saved))?;
+    ) -> Result<(Vec<Content>, Scales)> {
         // With no table to read, the zone is only that of the ranges, and may be any.
         let mut options = match started.iter().any(|input| !matches!(input, Started::Saved(_))) {
             true => self.tables.options()?,
@@ -109,7 +171,7 @@ impl Reading {
         };
         options.inherit(&earlier).context("the options differ from the saved scales")?;
 
-        let reader = Reader::new().format(self.tables.format).tables(options.clone());
+        let reader = |format: Format| Reader::new().format(format).tables(options.clone());
         let (mut inputs, mut tables) = (Vec::new(), Vec::new());
         for (source, input) in sources.iter().zip(started) {
             let loaded = match input {
@@ -117,8 +179,10 @@ impl Reading {
                     inputs.push(*saved);
                     continue;
                 }
-                Started::Raw(Some(input)) => reader.load(*input)?,
-                Started::Raw(None) => reader.load(source.open(running.stop_flag())?)?,
+                Started::Raw(format, Some(input)) => reader(format).load(*input)?,
+                Started::Raw(format, None) => {
+                    reader(format).load(source.open(running.stop_flag())?)?
+                }
                 Started::Made(load) => load(Loading {
                     options: &options,
                     stop: running.stop_flag(),
@@ -145,7 +209,9 @@ impl Reading {
         let all: Vec<_> = tables.iter().map(|(_, table)| table).collect();
         self.tables.check_columns(&all)?;
         if all.is_empty() {
-            return self.tables.save(&earlier).map(|()| (inputs, earlier.to_string()));
+            let refusal = Usage("--save-scales is for tables, but no input has scales".into());
+            ensure!(!self.tables.saves_scales() || earlier != Scales::new(), refusal);
+            return Ok((inputs, earlier));
         }
         let learned = learn(all.iter().copied(), &options)?;
         let summary = scaling::summary(&all, &learned);
@@ -167,15 +233,11 @@ impl Reading {
         }
         running.explain(summary);
         running.add_doubts(doubts);
-        self.tables.save(&learned.scales).map(|()| (inputs, learned.scales.to_string()))
+        Ok((inputs, learned.scales))
     }
 
     fn start(&self, source: &Source, running: &Running) -> Result<Started> {
         if let Some(made) = source.take_made() {
-            ensure!(
-                self.tables.format.is_none(),
-                Usage(format!("--format is for files, not {source}"))
-            );
             return Ok(match made? {
                 Made::Raw(load) => Started::Made(load),
                 Made::Saved(open) => Started::Saved(open()?.into()),
@@ -193,28 +255,11 @@ impl Reading {
         // A `.concepta` file that has lost all its bytes must not pass for an empty table.
         let is_named = self.tables.format.is_none() && source.has_store_extension();
         if !is_named && !input.start().starts_with(store::MAGIC) {
-            return Ok(Started::Raw(file.is_none().then(|| input.into())));
+            let format = self.tables.format.map_or_else(|| input.format(), Ok)?;
+            return Ok(Started::Raw(format, file.is_none().then(|| input.into())));
         }
         Ok(Started::Saved(source.content(Contents::read(input))?.into()))
     }
-}
-
-/// The scales of some named files together.
-fn united<'a>(files: impl Iterator<Item = (String, &'a str)>) -> Result<Scales> {
-    let (mut all, mut earlier) = (Scales::new(), Vec::<(String, Scales)>::new());
-    for (name, text) in files {
-        let scales = text.parse().with_context(|| format!("{name} has unreadable scales"))?;
-        if let Err(error) = all.unite(&scales) {
-            let differs = |(_, other): &&(_, Scales)| other.clone().unite(&scales).is_err();
-            let other = earlier.iter().find(differs).map_or("the files before it", |it| &it.0);
-            return Err(anyhow!(
-                "{other} and {name} have different scales: {error}\n  \
-                 build one with --save-scales FILE.toml, and the other with --scales FILE.toml"
-            ));
-        }
-        earlier.push((name, scales));
-    }
-    Ok(all)
 }
 
 /// What is valid, but more often left by an editor or a failed export than meant.

@@ -7,6 +7,8 @@ pub mod drawing;
 mod edit;
 pub mod failure;
 mod finding;
+pub mod fitness;
+mod hints;
 pub mod input;
 mod interrupt;
 pub mod json;

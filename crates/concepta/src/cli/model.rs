@@ -1,5 +1,6 @@
 //! The options that make a table's rows events, and say what an object is.
 
+use crate::io::printable;
 use crate::io::scale::{Scale, ScaleError, Scales, time_zone};
 use crate::stream::{Time, parse_duration};
 
@@ -20,6 +21,7 @@ pub struct ModelOptions {
 
     /// The length of a time bucket: 30s, 15m, 1h, 7d
     #[arg(long, value_name = "D", requires = "entity", value_parser = parse_duration)]
+    #[arg(conflicts_with = "key")]
     pub bucket: Option<Time>,
 
     #[command(flatten)]
@@ -38,6 +40,10 @@ fn zone(name: &str) -> Result<String, ScaleError> {
 }
 
 impl Zone {
+    pub fn is_given(&self) -> bool {
+        self.timezone.is_some()
+    }
+
     pub fn apply(&self, scales: &mut Scales) -> Result<(), ScaleError> {
         self.timezone.as_ref().map_or(Ok(()), |zone| scales.set_timezone(zone))
     }
@@ -50,4 +56,15 @@ impl ModelOptions {
             [(&self.key, Scale::Object), (&self.entity, Scale::Entity), (&self.time, Scale::Clock)];
         roles.into_iter().filter_map(|(column, role)| Some((column.as_ref()?, role)))
     }
+}
+
+/// The options that would give the model of some scales, in words.
+pub fn flags(scales: &Scales) -> String {
+    let roles = scales.iter().filter(|(_, scale)| is_of_model(scale));
+    let flags: Vec<_> = roles.map(|(column, role)| format!("--{role} {column}")).collect();
+    if flags.is_empty() { "none".into() } else { format!("`{}`", printable(&flags.join(" "))) }
+}
+
+pub fn is_of_model(scale: &Scale) -> bool {
+    matches!(scale, Scale::Object | Scale::Entity | Scale::Clock)
 }

@@ -7,7 +7,7 @@ use crate::{AttributeId, Context, ObjectId};
 use anyhow::{Result, anyhow, bail};
 
 use crate::cli::failure::Unknown;
-use crate::cli::table;
+use crate::cli::{hints, table};
 
 const SUGGESTIONS: usize = 3;
 const SHOWN_NAMESAKES: usize = 5;
@@ -26,7 +26,10 @@ pub fn attributes(context: &Context, names: &[String]) -> Result<Vec<AttributeId
 }
 
 pub fn attribute(context: &Context, name: &str) -> Result<AttributeId> {
-    context.attribute(name).ok_or_else(|| unknown("attribute", name, like_attribute(context, name)))
+    context.attribute(name).ok_or_else(|| match hints::for_attribute(context, name) {
+        Some(hint) => Unknown(format!("{}{hint}", unknown("attribute", name, None))).into(),
+        None => unknown("attribute", name, like_attribute(context, name)),
+    })
 }
 
 /// The names of the attributes that this one may be a slip for.
@@ -55,6 +58,10 @@ fn meant_by(context: &Context, text: &str) -> Result<Vec<ObjectId>> {
         _ if which == "all" && !namesakes.is_empty() => Ok(namesakes),
         Ok(number) if (1..=namesakes.len()).contains(&number) => Ok(vec![namesakes[number - 1]]),
         Ok(_) if namesakes.len() > 1 => bail!(ambiguity(context, name, &namesakes)),
+        _ if is_row_number(context, text) => bail!(Unknown(format!(
+            "{}; those without names are numbered from #1, which is at position 0",
+            unknown("object", text, None)
+        ))),
         _ => {
             let names = context.objects().filter_map(|id| context.given_name(id));
             Err(unknown("object", text, nearest(text, names)))
@@ -70,6 +77,11 @@ fn named(context: &Context, name: &str) -> Vec<ObjectId> {
         found.retain(|&object| context.given_name(object).is_none());
     }
     found
+}
+
+fn is_row_number(context: &Context, name: &str) -> bool {
+    name.trim_start_matches('#').parse::<u64>().is_ok()
+        && context.objects().any(|object| context.given_name(object).is_none())
 }
 
 fn ambiguity(context: &Context, name: &str, namesakes: &[ObjectId]) -> String {

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use same_file::Handle;
 
+use crate::cli::failure::Usage;
 use crate::cli::input::Source;
 use crate::cli::options::Running;
 use crate::cli::progress;
@@ -79,6 +80,18 @@ pub struct Extents {
 impl Extents {
     pub fn is_given(&self) -> bool {
         self.extents || self.no_extents
+    }
+
+    /// Checks them for a result that they cannot change, since it `has` the objects or has not.
+    pub fn check_fixed(&self, what: &str, has: bool, running: &Running) -> Result<()> {
+        let option = if self.extents { "--extents" } else { "--no-extents" };
+        if self.is_given() {
+            let fixed =
+                format!("{what} {} the objects", if has { "always has" } else { "never has" });
+            ensure!(self.extents == has, Usage(format!("{option} does not apply, since {fixed}")));
+            running.note(format_args!("note: {option} changes nothing here, since {fixed}"));
+        }
+        Ok(())
     }
 
     pub fn writer(&self, running: &Running) -> Writer {

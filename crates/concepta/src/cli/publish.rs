@@ -8,7 +8,7 @@ use crate::draw::{self, BestPart, Figure, Style};
 use crate::io::{LatticeFormat, Writer};
 use crate::store::{self, Saved};
 use crate::stream::{History, Ranges};
-use crate::{Context, Diagram, Lattice, Miner};
+use crate::{Context, Diagram, Error, Lattice, Miner};
 use anyhow::{Result, bail, ensure};
 
 use crate::cli::drawing::{self, Drawing};
@@ -95,6 +95,12 @@ impl Destination {
             ))),
             _ => drawing.check(matches!(file, Some((_, Format::Picture(_)))))?,
         }
+        match file {
+            Some((_, Format::Store)) => extents.check_fixed("a .concepta file", true, running)?,
+            None if running.json => extents.check_fixed("the JSON of sizes", false, running)?,
+            None => extents.check_fixed("a summary", true, running)?,
+            Some(_) => {}
+        }
         // A cut by support would drop the very concepts that measures have selected.
         let selected = measuring.selects().then_some(Style::MOST_NODES as u64);
         let style = drawing.style(selected.or(size.criterion().and_then(|size| size.top)));
@@ -166,8 +172,13 @@ impl Publisher<'_> {
     /// What to show of a lattice. One that is to be saved is cut down to the concepts selected.
     pub fn view<'a>(&self, lattice: &'a mut Cow<Lattice>) -> Result<View<'a>> {
         let Self { measuring, running, .. } = self;
-        if !measuring.is_given() {
-            return Ok(if self.ea { View::Ea(lattice.ea()) } else { View::of(lattice) });
+        if self.ea {
+            let (ea, limit) = (lattice.ea(), self.size.limit());
+            let is_within = !self.size.has_limit() || ea.node_count() as u64 <= limit;
+            ensure!(is_within, Error::TooManyConcepts { limit });
+            return Ok(View::Ea(ea));
+        } else if !measuring.is_given() {
+            return Ok(View::of(lattice));
         }
         let format = self.file.as_ref().map(|&(_, format)| format);
         if format == Some(Format::Store) {

@@ -14,8 +14,10 @@ use anyhow::{Context as _, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
 use crate::cli::failure::Usage;
+use crate::cli::fitness::{Inputs, Kind};
 use crate::cli::model::ModelOptions;
 use crate::cli::names;
+use crate::cli::options::Running;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -132,19 +134,77 @@ impl TableOptions {
         options.notation.dates = self.dates;
         options.scales = self.scaling.scales(&self.model)?;
         options.columns = self.scaling.selection();
+        let has_role = |name: &str| self.model.roles().any(|(column, _)| column == name);
+        let Scaling { columns: lists, scale, .. } = &self.scaling;
+        let mut listed = lists.iter().flat_map(|list| split(list)).peekable();
+        if listed.peek().is_some() && listed.all(has_role) && scale.is_empty() {
+            let reason = "--object, --entity and --time name columns that give no attributes";
+            bail!(Usage(format!("--columns lists nothing to take attributes from; {reason}")));
+        }
         Ok(options)
     }
 
-    pub fn refuse_those_for_files(&self) -> Result<()> {
-        let given = [
-            ("--delimiter", self.delimiter.is_some()),
-            ("--header", self.header || self.no_header),
-            ("--sheet", self.sheet.is_some()),
-        ];
-        match given.into_iter().find(|&(_, is_given)| is_given) {
-            Some((option, _)) => bail!(Usage(format!("{option} is for files"))),
-            None => Ok(()),
+    /// Checks each option against the inputs, of which those that are saved have these scales.
+    /// Times can also be typed or asked for, apart from any table.
+    pub fn check_use(&self, inputs: &Inputs, saved: &Scales, has_times: bool) -> Result<()> {
+        let (never, always) = (|_: Kind| false, |_: Kind| true);
+        let is = |format| move |kind| kind == Kind::File(format);
+        let format = self.format.map(|_| "--format");
+        inputs.check(format, "files other than .concepta", Kind::is_file, never)?;
+        let sheet = self.sheet.as_ref().map(|_| "--sheet");
+        inputs.check(sheet, "workbook files", is(Format::Xlsx), never)?;
+        let is_blank =
+            |kind| is(Format::Fimi)(kind) && matches!(self.delimiter, Some(b' ' | b'\t'));
+        let delimiter = self.delimiter.map(|_| "--delimiter");
+        inputs.check(delimiter, "files of delimited text", Kind::is_delimited, is_blank)?;
+
+        let may_have_header = |kind: Kind| kind.is_delimited() || is(Format::Xlsx)(kind);
+        let has_none = |kind: Kind| kind.is_file() && !kind.is_table();
+        let what = "files of delimited text, and workbooks";
+        let has_one = |kind: Kind| kind.is_file() && kind.names_its_columns();
+        inputs.check(self.header.then_some("--header"), what, may_have_header, has_one)?;
+        inputs.check(self.no_header.then_some("--no-header"), what, may_have_header, has_none)?;
+
+        inputs.check(self.decimal.map(|_| "--decimal"), "tables", Kind::is_table, always)?;
+        let reads_times = |kind: Kind| has_times || kind.is_table();
+        let what = "tables and --during";
+        inputs.check(self.dates.map(|_| "--dates"), what, reads_times, always)?;
+        let zone = self.model.zone.is_given().then_some("--timezone");
+        inputs.check(zone, "tables, --during and --per", reads_times, always)?;
+
+        for (_, role) in self.model.roles() {
+            inputs.check(Some(&format!("--{role}")), "tables", Kind::is_table, never)?;
         }
+        let given = self.scaling.scales(&self.model)?;
+        let has_words = given.missing().iter().all(|word| saved.missing().contains(word));
+        let has_scales = given.iter().all(|(column, scale)| saved.get(column) == Some(scale));
+        let missing = self.scaling.missing.first().map(|_| "--missing");
+        let has_cells = |kind: Kind| kind.is_table() || kind.is_list();
+        inputs
+            .check(missing, "tables and lists", has_cells, |kind| kind.is_saved() && has_words)?;
+        let takes_all =
+            |kind: Kind| kind.is_table() || has_cells(kind) && given.iter().count() == 0;
+        let is_so = |kind: Kind| kind.is_saved() && has_words && has_scales;
+        inputs.check(self.scaling.scales.as_ref().map(|_| "--scales"), "tables", takes_all, is_so)
+    }
+
+    /// Says where the scales were written, and which listed columns give no attributes.
+    pub fn tell(&self, running: &Running) {
+        let listed = self.scaling.selection().unwrap_or_default();
+        for (column, role) in self.model.roles().filter(|(column, _)| listed.contains(column)) {
+            let column = printable(column);
+            running.note(format_args!(
+                "note: `{column}` is in --columns, but as the column of --{role} it gives no attributes"
+            ));
+        }
+        if let Some(path) = &self.scaling.save_scales {
+            let path = path.to_string_lossy();
+            running.confirm(format_args!("Wrote the scales to {}", printable(&path)));
+        }
+    }
+
+    pub fn saves_scales(&self) -> bool {
+        self.scaling.save_scales.is_some()
     }
 
     /// Fails if an option names a column that none of the tables has.

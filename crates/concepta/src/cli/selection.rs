@@ -1,12 +1,13 @@
 //! An input that has been read, with the ranges of it that a command is about.
 
-use crate::io::scale::Scales;
+use crate::io::scale::{Scale, Scales};
 use crate::io::table::Table;
 use crate::store::Saved;
 use crate::stream::{History, Ranges, Recorder, Settings};
 use crate::{AttributeId, Context, Size, sort_partial};
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
+use crate::cli::failure::Usage;
 use crate::cli::options::Running;
 use crate::cli::ranges::described;
 
@@ -104,6 +105,29 @@ impl Selection {
 
     pub fn into_saved(self) -> Result<Saved> {
         self.into_parts().map(|(saved, _)| saved)
+    }
+
+    /// A table with keys but no times is recorded only so that ranges count its rows. This applies
+    /// them, and leaves the table that it would be without them.
+    pub(super) fn cut_if_untimed(self, running: &Running) -> Result<Self> {
+        if self.content.history().is_none_or(|history| history.settings().has_times) {
+            return Ok(self);
+        }
+        self.check(&self.ranges, running)?;
+        let name = self.name.clone();
+        Ok(Self { name, content: Content::Table(self.into_saved()?), ranges: Ranges::all() })
+    }
+
+    /// Refuses ranges of a saved table whose objects are each made of several rows.
+    pub(super) fn check_rows(&self) -> Result<()> {
+        if self.ranges.is_all() || self.ranges.needs_times() {
+            return Ok(());
+        }
+        let scales: Scales = self.content.scales().parse()?;
+        let has_keys = scales.iter().any(|(_, it)| matches!(it, Scale::Object | Scale::Entity));
+        let reason = "has only the objects that they made; give the range with the table itself";
+        ensure!(!has_keys, Usage(format!("--events counts rows, but {} {reason}", self.name)));
+        Ok(())
     }
 
     /// Says if some ranges have lost events to pruning, or lie where there are none.

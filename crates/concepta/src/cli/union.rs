@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use crate::io::scale::{ScaleError, Scales};
 use crate::store::Saved;
 use crate::stream::{History, Ranges};
 use crate::{Context, Error};
-use anyhow::{Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, bail};
 
 use crate::cli::input::{Reading, Source};
+use crate::cli::model::{flags, is_of_model};
 use crate::cli::names;
 use crate::cli::options::Running;
 use crate::cli::selection::with_events_united;
@@ -67,4 +69,33 @@ impl Union {
         self.parts.push((source, start..self.context.object_count()));
         Ok(())
     }
+}
+
+/// The scales of some named files together.
+pub fn scales_of_all<'a>(files: impl Iterator<Item = (String, &'a str)>) -> Result<Scales> {
+    let (mut all, mut earlier) = (Scales::new(), Vec::<(String, Scales)>::new());
+    for (name, text) in files {
+        let scales = text.parse().with_context(|| format!("{name} has unreadable scales"))?;
+        if let Err(error) = all.unite(&scales) {
+            let differs = |(_, other): &&(_, Scales)| other.clone().unite(&scales).is_err();
+            let (other, its) = earlier
+                .iter()
+                .find(differs)
+                .map_or(("the files before it", &all), |it| (&it.0, &it.1));
+            if let ScaleError::Conflict { first, second, .. } = &error
+                && (is_of_model(first) || is_of_model(second))
+            {
+                let (first, second) = (flags(its), flags(&scales));
+                bail!(
+                    "{other} and {name} have different models; their flags are {first} and {second}"
+                );
+            }
+            bail!(
+                "{other} and {name} have different scales: {error}\n  \
+                 build one with --save-scales FILE.toml, and the other with --scales FILE.toml"
+            );
+        }
+        earlier.push((name, scales));
+    }
+    Ok(all)
 }

@@ -166,9 +166,10 @@ fn streams_that_do_not_fit_are_refused() {
         );
     }
     folder.run("build v.csv --time when --scale sky=dichotomic:fog -o fog.concepta").text();
-    assert!(
-        folder.run("merge fog.concepta other.concepta").failure(1).contains("different scales")
-    );
+    let merge = || folder.run("merge fog.concepta other.concepta").failure(1);
+    assert!(merge().contains("different models"));
+    folder.run("build v.csv --time when -o other.concepta").text();
+    assert!(merge().contains("different scales"));
 }
 
 #[test]
@@ -184,7 +185,7 @@ fn ranges_and_model_flags_are_checked() {
         ("build v.csv --during 2024..", 1, "--time COL"),
         ("query v.csv --per day", 1, "no times"),
         ("build v.csv --time wen", 1, "did you mean `when`"),
-        ("build v.concepta --object who", 1, "no input is a table"),
+        ("build v.concepta --object who", 2, "keeps the model"),
         ("build bad.csv --time when", 1, "bad.csv:3"),
         ("compare v.concepta --events ..3", 2, "two things to compare"),
         ("prune v.concepta", 2, "--events"),

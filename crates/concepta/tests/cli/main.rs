@@ -13,10 +13,12 @@ mod fuzzy;
 mod harness;
 mod history;
 mod implications;
+mod latest;
 #[cfg(unix)]
 mod manual;
 mod measures;
 mod merge;
+mod options;
 mod output;
 #[cfg(unix)]
 mod process;

@@ -110,7 +110,7 @@ def test_mistakes_have_their_classes(examples):
         concepta.rules(path, conclusion="keybord")
     with pytest.raises(concepta.UsageError, match="min_confidence="):
         concepta.rules(path, min_confidence=80)
-    with pytest.raises(concepta.UsageError, match="no times"):
+    with pytest.raises(concepta.UsageError, match="per= is for events"):
         concepta.query(path, per="month")
     for search in [concepta.rules, concepta.implications]:
         with pytest.raises(concepta.TooLargeError, match="min_support="):

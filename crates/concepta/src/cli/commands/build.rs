@@ -30,13 +30,20 @@ pub struct Build {
     aoc: bool,
 
     #[command(flatten)]
-    destination: Destination,
+    building: Building,
+}
+
+// The options that `build` and `merge` share. The parser would show a doc comment as help.
+#[derive(clap::Args)]
+pub(super) struct Building {
     #[command(flatten)]
-    reading: Reading,
+    pub destination: Destination,
     #[command(flatten)]
-    size: Size,
+    pub reading: Reading,
     #[command(flatten)]
-    running: Running,
+    pub size: Size,
+    #[command(flatten)]
+    pub running: Running,
 }
 
 const EXAMPLES: &str = "\
@@ -78,7 +85,8 @@ impl From<Algorithm> for crate::Algorithm {
 
 impl Build {
     pub fn run(self) -> Result<()> {
-        let Self { input, algorithm, ea, aoc, destination, reading, size, running } = self;
+        let Self { input, algorithm, ea, aoc, building } = self;
+        let Building { destination, reading, size, running } = building;
         if ea || aoc {
             destination.refuse_measures(if ea { "--ea" } else { "--aoc" })?;
         }

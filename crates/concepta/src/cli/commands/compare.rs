@@ -7,7 +7,7 @@ use console::measure_text_width;
 use indicatif::HumanCount;
 
 use crate::cli::failure::Usage;
-use crate::cli::input::{self, Reading, Source};
+use crate::cli::input::{self, Purpose, Reading, Source};
 use crate::cli::options::{Running, Size};
 use crate::cli::ranges::RangeOptions;
 use crate::cli::table::{self, counted};
@@ -122,7 +122,7 @@ pub fn read_sides(
 ) -> Result<([Context; 2], [String; 2])> {
     let (clock, sides) = (reading.clock()?, sides(&reading.ranges, inputs.len())?);
     let ranges = [sides[0].resolve(&clock)?, sides[1].resolve(&clock)?];
-    let (read, _) = reading.select_all(inputs, None, running)?;
+    let (read, _) = reading.select_for(Purpose::Sides, inputs, None, running)?;
     let input = |side: usize| &read[side.min(read.len() - 1)];
     let [before, after] = [0, 1].map(|side| {
         input(side).check(&ranges[side], running)?;

@@ -25,7 +25,7 @@ pub struct Concepts {
     input: Source,
 
     /// Print only the number of concepts
-    #[arg(long, conflicts_with_all = ["output", "extents", "measure", "sort"])]
+    #[arg(long, conflicts_with_all = ["output", "force", "extents", "measure", "sort"])]
     count: bool,
 
     /// Write the concepts to FILE.csv, .jsonl, .parquet, .txt, .tex or .json
@@ -84,6 +84,7 @@ impl Concepts {
         progress::searching(context);
 
         if count {
+            extents.check_fixed("a count", false, &running)?;
             let concepts = match &listing {
                 Some(listing) => listing.concepts().len() as u64,
                 None => timings.compute.add(|| miner.count(context))?,

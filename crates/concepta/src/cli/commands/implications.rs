@@ -30,16 +30,17 @@ pub struct Implications {
     max_premise: Option<usize>,
 
     /// Print all that follows from these attributes under the basis; repeatable
-    #[arg(long, value_name = "ATTRIBUTE", conflicts_with = "output")]
+    #[arg(long, value_name = "ATTRIBUTE", conflicts_with_all = ["output", "force"])]
     closure: Vec<String>,
 
     /// An attribute in the premise of the implication that --then tests; repeatable
     #[arg(long = "if", value_name = "ATTRIBUTE", requires = "then")]
+    #[arg(conflicts_with_all = NOT_IN_A_TEST)]
     premise: Vec<String>,
 
     /// Test whether this attribute follows, and give the counterexamples; repeatable
     #[arg(long, value_name = "ATTRIBUTE")]
-    #[arg(conflicts_with_all = ["output", "closure", "max_premise", "min_support", "top", "limit"])]
+    #[arg(conflicts_with_all = NOT_IN_A_TEST)]
     then: Vec<String>,
 
     /// Write the implications to FILE.csv, .json, .jsonl, .parquet, .tex or .txt
@@ -55,6 +56,10 @@ pub struct Implications {
     #[command(flatten)]
     running: Running,
 }
+
+/// The parser waives a requirement that is in conflict, so `--if` must refuse all that `--then` does.
+const NOT_IN_A_TEST: [&str; 7] =
+    ["output", "force", "closure", "max_premise", "min_support", "top", "limit"];
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,8 +1,7 @@
 use anyhow::Result;
 
-use crate::cli::input::{self, Reading, Source};
-use crate::cli::options::{Running, Size};
-use crate::cli::publish::Destination;
+use super::build::Building;
+use crate::cli::input::{self, Source};
 use crate::cli::timings::Timings;
 use crate::cli::union::{United, unite};
 
@@ -18,13 +17,7 @@ pub struct Merge {
     inputs: Vec<Source>,
 
     #[command(flatten)]
-    destination: Destination,
-    #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    size: Size,
-    #[command(flatten)]
-    running: Running,
+    building: Building,
 }
 
 const EXAMPLES: &str = "\
@@ -34,7 +27,7 @@ Examples:
 
 impl Merge {
     pub fn run(self) -> Result<()> {
-        let Self { inputs, destination, reading, size, running } = self;
+        let Self { inputs, building: Building { destination, reading, size, running } } = self;
         let mut timings = Timings::default();
         let publisher = destination.open(&inputs, &size, &running)?;
         running.show_progress();

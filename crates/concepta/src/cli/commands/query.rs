@@ -12,7 +12,8 @@ use crate::cli::timings::Timings;
 ///
 /// Of a table it gives the support, the attributes that follow, some objects, and the broader and
 /// narrower concepts or, if no object has all the attributes, the nearest matches. Of events it
-/// gives the support, what follows, the first and last time, and the other attributes that occur.
+/// gives the support, what follows, the first and last time, the other attributes that occur, and
+/// the latest matches.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Query {
@@ -32,16 +33,18 @@ Examples:
   concepta query instruments.cxt --has keyboard --has strings
   concepta query instruments.cxt --like harp --like piano
   concepta query baskets.concepta --has 1 --has 5 --json
+  concepta query log.concepta --has status=503 --during 30d.. --show all
   concepta query river.concepta --has level=high --during 2020.. --per month";
 
 impl Query {
     pub fn run(self) -> Result<()> {
         let mut timings = Timings::default();
         self.running.show_progress();
-        let input = timings.read.add(|| self.reading.select(&self.input, &self.running))?;
-        let (question, clock) = (&self.question, self.reading.clock()?);
+        let Self { input, question, reading, running } = &self;
+        let input = timings.read.add(|| question.read(input, reading, running))?;
+        let clock = reading.clock()?;
         let text = timings.compute.add(|| {
-            question.answer(input, &clock, |reply| match self.running.json {
+            question.answer(input, &clock, running, |reply| match running.json {
                 true => format!("{}\n", reply.json()),
                 false => reply.to_string(),
             })

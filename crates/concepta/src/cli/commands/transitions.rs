@@ -24,9 +24,10 @@ use crate::cli::{names, progress};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(group(ArgGroup::new("question").multiple(true).args(["from", "to"])
-    .conflicts_with_all(["chain", "min_tes", "min_support", "top", "limit"])))]
+    .conflicts_with_all(["chain", "fold", "min_tes", "min_support", "top", "limit"])))]
 #[command(group(ArgGroup::new("chain").args(["paths", "track"])
     .conflicts_with_all(["within", "min_tes"])))]
+#[command(mut_arg("force", |force| force.conflicts_with_all(["question", "chain"])))]
 pub struct Transitions {
     #[arg(value_name = "INPUT", required = true, help = input::HELP)]
     inputs: Vec<Source>,
@@ -57,7 +58,7 @@ pub struct Transitions {
     track: Option<String>,
 
     /// In --paths and --track, take a stay in one concept as one stop
-    #[arg(long, requires = "chain")]
+    #[arg(long, requires = "chain", conflicts_with_all = ["within", "min_tes", "output"])]
     fold: bool,
 
     /// List N rows, or draw N changes [default: 10; all of a track, and all with --json; 12 drawn]

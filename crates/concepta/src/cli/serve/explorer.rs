@@ -14,10 +14,10 @@ use serde_json::{Value, json};
 use super::refusal::{Refusal, Result};
 use super::scope::{Scope, Side};
 use super::subject::Subject;
-use super::view::{LAYOUTS, MOST_NODES};
+use super::view::{MOST_NODES, choices};
 use super::work::Stop;
 use crate::cli::failure::Usage;
-use crate::cli::input::{Reading, Source};
+use crate::cli::input::{Purpose, Reading, Source};
 use crate::cli::options::{Running, Size};
 use crate::cli::selection::{Content, Selection};
 
@@ -102,7 +102,7 @@ impl Explorer {
         running: &Running,
     ) -> anyhow::Result<Self> {
         let file = source.path().filter(|path| path.is_file());
-        let selection = reading.select(source, running)?;
+        let selection = reading.select_one(Purpose::Exploring, source, running)?;
         let saved_size = Some(selection.content.size()).filter(|size| !size.is_whole());
         let input = match selection {
             Selection { content: Content::Events(history), .. } => match file {
@@ -144,7 +144,7 @@ impl Explorer {
             matches!(&self.input, Input::Store(path) if crate::store::has_writer(path)).into();
         info["formats"] =
             Format::EXTENSIONS.iter().map(|it| it.0).filter(|&it| it != "gv").collect();
-        info["layouts"] = LAYOUTS.iter().map(|&(name, _)| name).collect();
+        info["layouts"] = choices("layout").into();
         Ok(info)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::draw::{Figure, Format, Labels, Layout, Point, Scene, Style};
+use crate::draw::{Figure, Format, Layout, Point, Scene, Style};
 use crate::{ClosedSet, Excerpt, MinSupport};
+use clap::{Args, FromArgMatches};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -11,6 +12,7 @@ use super::explorer::{Call, locked};
 use super::key::Key;
 use super::refusal::{Refusal, Result, within};
 use super::subject::Subject;
+use crate::cli::drawing::Drawing;
 use crate::cli::table::counted;
 
 pub const MOST_NODES: usize = 500;
@@ -26,10 +28,17 @@ const NEAR: usize = 6;
 /// No place is further than this from the origin.
 const FAR: f64 = 1e6;
 
-pub const LAYOUTS: [(&str, Layout); 3] =
-    [("auto", Layout::Auto), ("layered", Layout::Layered), ("additive", Layout::Additive)];
-const LABELS: [(&str, Labels); 3] =
-    [("reduced", Labels::Reduced), ("full", Labels::Full), ("none", Labels::None)];
+/// The parser of the command's options for pictures, so that a view takes the same names.
+fn drawing() -> clap::Command {
+    Drawing::augment_args(clap::Command::new("view").no_binary_name(true))
+}
+
+/// The names that one of those options takes.
+pub fn choices(option: &str) -> Vec<String> {
+    let parser = drawing();
+    let found = parser.get_arguments().filter(|it| it.get_id() == option);
+    found.flat_map(clap::Arg::get_possible_values).map(|it| it.get_name().into()).collect()
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -147,12 +156,17 @@ impl View {
         if self.top.is_some() && self.focus.is_some() {
             return Err(Refusal::bad("a view starts from `top` or from `focus`, not both"));
         }
-        Ok(Style {
-            layout: named("layout", &LAYOUTS, self.layout.as_deref().unwrap_or("auto"))?,
-            labels: named("labels", &LABELS, self.labels.as_deref().unwrap_or("reduced"))?,
-            counts: self.counts,
-            ..Style::default()
-        })
+        let mut arguments = Vec::new();
+        for (option, name) in [("layout", &self.layout), ("labels", &self.labels)] {
+            let Some(name) = name else { continue };
+            let known = choices(option);
+            named(option, &Vec::from_iter(known.iter().map(|it| (&**it, ()))), name)?;
+            arguments.push(format!("--{option}={name}"));
+        }
+        let given = drawing().try_get_matches_from(arguments);
+        let given = given.and_then(|it| Drawing::from_arg_matches(&it));
+        let style = given.map_err(|error| Refusal::bad(error.to_string()))?.style(None);
+        Ok(Style { counts: self.counts, ..style })
     }
 
     /// The best-supported concepts. Each step asks for the same again, so they are kept.
