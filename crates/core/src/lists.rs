@@ -217,7 +217,25 @@ impl<T: Copy + Default> Lists<T> {
 impl<T: Id> Lists<T> {
     /// For each of `count` ids, the lists that hold it, in rising order.
     pub fn transposed<U: Id>(&self, count: usize) -> Lists<U> {
-        Lists::grouped(count, self.pairs())
+        if u32::try_from(self.items.len()).is_err() {
+            return Lists::grouped(count, self.pairs());
+        }
+        // The places written to are scattered, and these take a quarter of the cache that spans do.
+        let mut next = vec![0u32; count];
+        self.pairs::<U>().for_each(|(list, _)| next[list] += 1);
+        let (mut spans, mut total) = (Vec::with_capacity(with_slack(count)), 0);
+        spans.extend(next.iter_mut().map(|next| {
+            let len = std::mem::replace(next, total);
+            total += len;
+            Span::new(*next as usize, len as usize)
+        }));
+        let mut items = Vec::with_capacity(with_slack(total as usize));
+        items.resize(total as usize, U::default());
+        self.pairs().for_each(|(list, item)| {
+            items[next[list] as usize] = item;
+            next[list] += 1;
+        });
+        Lists::from_parts(spans, items)
     }
 
     /// Each item, as an index, with the list that holds it.
