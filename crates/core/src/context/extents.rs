@@ -9,7 +9,7 @@ use crate::{AttributeId, Context, ObjectId};
 const REPEATS: usize = if cfg!(test) { 1 } else { 3 };
 
 /// Counting so few objects is quick as it is.
-const FEW: usize = if cfg!(test) { 0 } else { 4096 };
+const FEW: usize = if cfg!(test) { 1 } else { 4096 };
 
 /// Each part is made by the first question that needs it.
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,7 @@
 
 mod aoc;
 mod exact;
+mod generators;
 mod measures;
 mod ranking;
 mod rules;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::lattice::intents::Intent;
-use crate::{AttributeId, ClosedSet, Concept, ConceptId, Context, Lattice, bits};
+use crate::{AttributeId, Concept, ConceptId, Context, Lattice, bits};
 
 /// Of the objects of one concept, so many are in one of its lower covers.
 ///
@@ -158,19 +158,6 @@ impl Lattice {
     }
 }
 
-impl Concept<'_> {
-    /// A set of the concept's attributes that the same objects have, and from which none can be
-    /// left out. The commonest attributes are left out first, which tends to leave the fewest.
-    pub fn minimal_generator(self) -> Vec<AttributeId> {
-        let (context, intents) = (&self.lattice.context, &self.lattice.nodes.intents);
-        // A set generates this concept unless an upper cover has all of it.
-        thinned(&commonest_first(context, self.intent()), |rest| {
-            let has_rest = |&cover: &_| rest.iter().all(|&id| intents.get(cover).contains(id));
-            !self.upper_covers().iter().any(has_rest)
-        })
-    }
-}
-
 /// How the objects that have some attributes bear out some others.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Association {
@@ -205,38 +192,6 @@ impl Context {
             lift: rule.lift(),
         })
     }
-
-    /// What [`Concept::minimal_generator`] gives, with no lattice built.
-    pub fn minimal_generator(&self, concept: &ClosedSet) -> Vec<AttributeId> {
-        let generates = |attributes: &[_]| self.support(attributes) == concept.support;
-        let all = commonest_first(self, concept.intent.clone());
-        // Where the rarest few suffice, all before them would be left out one by one.
-        let rarest = |power: u32| &all[all.len().saturating_sub(1 << power)..];
-        thinned((0..31).map(rarest).find(|few| generates(few)).unwrap_or(&all), generates)
-    }
-}
-
-fn commonest_first(context: &Context, mut attributes: Vec<AttributeId>) -> Vec<AttributeId> {
-    let supports = context.attribute_supports();
-    attributes.sort_by_key(|id| std::cmp::Reverse(supports[id.index()]));
-    attributes
-}
-
-/// What remains, rising, when each attribute in turn is left out if the rest suffices.
-fn thinned(
-    attributes: &[AttributeId],
-    suffices: impl Fn(&[AttributeId]) -> bool,
-) -> Vec<AttributeId> {
-    let (mut kept, mut place) = (attributes.to_vec(), 0);
-    while place < kept.len() {
-        let attribute = kept.remove(place);
-        if !suffices(&kept) {
-            kept.insert(place, attribute);
-            place += 1;
-        }
-    }
-    kept.sort_unstable();
-    kept
 }
 
 /// The supports of conclusions. Few distinct ones occur, so each is counted once.
