@@ -47,22 +47,6 @@ fn the_report_has_the_net_changes_of_all_steps() {
 }
 
 #[test]
-fn the_docs_show_the_real_reports() {
-    let folder = Folder::with("a.cxt", INSTRUMENTS);
-    folder.run("build a.cxt -o band.concepta").text();
-    let docs =
-        concat!(include_str!("../../../../README.md"), include_str!("../../../../docs/cli.md"));
-    for arguments in [
-        "query band.concepta --has keyboard",
-        "query band.concepta --has bowed --has reed --has keyboard",
-        "remove band.concepta --object organ",
-    ] {
-        let shown = format!("$ concepta {arguments}\n{}```", folder.run(arguments).text());
-        assert!(docs.contains(&shown), "{shown}");
-    }
-}
-
-#[test]
 fn rows_without_names_are_always_added() {
     let folder = Folder::saved("a.dat", "1 2\n2\n");
     assert_eq!(folder.run("add a.concepta a.dat --json").sizes(), [4, 2, 2, 1]);

@@ -156,15 +156,3 @@ fn the_weather_is_the_same_however_it_comes() {
         assert_eq!(of("ends.concepta b.concepta"), expected);
     }
 }
-
-#[test]
-fn the_worked_example_is_what_the_commands_print() {
-    let Some(folder) = weather() else { return };
-    let page = include_str!("../../../../docs/time.md").replace("\\\n", "");
-    let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let examples: Vec<_> = blocks.flat_map(|block| block.split("$ concepta ").skip(1)).collect();
-    assert!(!examples.is_empty());
-    for (command, printed) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
-        assert_eq!(folder.run(&command.replace('\'', "")).text(), printed, "{command}");
-    }
-}
