@@ -94,11 +94,6 @@ impl Columns {
         Self { columns, sizes, signatures, rows_per_pass }
     }
 
-    /// Each attribute's number of rows.
-    pub fn sizes(&self) -> &[u32] {
-        &self.sizes
-    }
-
     /// The first row that has an attribute.
     pub fn first(&self, attribute: AttributeId) -> Option<usize> {
         match &self.columns[attribute.index()] {

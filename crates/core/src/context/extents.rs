@@ -14,6 +14,7 @@ const FEW: usize = if cfg!(test) { 1 } else { 4096 };
 /// Each part is made by the first question that needs it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Index {
+    supports: OnceLock<Vec<u32>>,
     objects: OnceLock<Columns>,
     /// `None` where too few rows repeat.
     weighted: OnceLock<Option<Weighted>>,
@@ -25,7 +26,6 @@ struct Weighted {
     columns: Columns,
     /// The rows of one word have one power.
     powers: Vec<u8>,
-    supports: Vec<u32>,
 }
 
 impl Weighted {
@@ -37,17 +37,13 @@ impl Weighted {
             return None;
         }
         let (mut rows, mut powers) = (Vec::with_capacity(count), Vec::new());
-        let mut supports = vec![0; context.attribute_count()];
         for power in crate::bits::ones_of(used.into()) {
             let having = context.distinct_rows().filter(|(_, weight)| weight >> power & 1 == 1);
             rows.extend((64 * powers.len()..).zip(having.map(|(row, _)| row)));
             powers.resize(rows[rows.len() - 1].0 / 64 + 1, power as u8);
         }
-        for (row, weight) in context.distinct_rows() {
-            row.iter().for_each(|id| supports[id.index()] += weight);
-        }
-        let columns = Columns::of(supports.len(), 64 * powers.len(), rows.into_iter());
-        Some(Self { columns, powers, supports })
+        let columns = Columns::of(context.attribute_count(), 64 * powers.len(), rows.into_iter());
+        Some(Self { columns, powers })
     }
 }
 
@@ -80,9 +76,15 @@ impl Context {
         }
     }
 
-    /// Each attribute's number of objects. It shares the index of supports.
+    /// Each attribute's number of objects. The first call after a change passes the distinct rows.
     pub fn attribute_supports(&self) -> &[u32] {
-        self.weighted().map_or_else(|| self.columns().sizes(), |it| &it.supports)
+        self.index.supports.get_or_init(|| {
+            let mut supports = vec![0; self.attribute_count()];
+            for (row, weight) in self.distinct_rows() {
+                row.iter().for_each(|id| supports[id.index()] += weight);
+            }
+            supports
+        })
     }
 
     fn weighted(&self) -> Option<&Weighted> {

@@ -151,13 +151,14 @@ impl Context {
     /// Counts a row so many times more, and makes no objects for it.
     pub(crate) fn count_row(&mut self, attributes: &[AttributeId], weight: u32) {
         let row = self.normalised(attributes);
+        self.index = Index::default();
         self.rows.add_many(&row, weight);
     }
 
     /// Gives a context of [counted rows](Self::count_row) the objects that they stand for.
     pub(crate) fn with_counted_objects(self) -> Self {
         let objects = Objects::counted(self.rows.iter().map(|(row, _, weight)| (row, weight)));
-        Self { objects, ..self }
+        Self { objects, index: Index::default(), ..self }
     }
 
     /// The attributes, rising and without repeats.

@@ -1,4 +1,4 @@
-//! Contexts cut down to some attributes, or turned on their side.
+//! Contexts cut down to some attributes.
 
 use crate::lists::Lists;
 use crate::{AttributeId, Context};
@@ -30,21 +30,6 @@ impl Context {
     /// a search, and has no objects to list.
     pub(crate) fn projected_rows(&self, attributes: &[AttributeId]) -> Self {
         self.select_rows(attributes).0
-    }
-
-    /// The columns as rows, over one attribute for each distinct row. It serves a search, and has no
-    /// objects to list.
-    pub(crate) fn transposed_rows(&self) -> Self {
-        let mut transposed = Self::new();
-        let rows =
-            transposed.add_attributes((0..self.distinct_rows().count()).map(|row| row.to_string()));
-        let crosses = rows.iter().zip(self.distinct_rows());
-        let crosses = crosses
-            .flat_map(|(&id, (row, _))| row.iter().map(move |attribute| (attribute.index(), id)));
-        for column in Lists::grouped(self.attribute_count(), crosses).iter() {
-            transposed.rows.add(column);
-        }
-        transposed
     }
 
     /// A context of these attributes' rows, and the row that each of this one's became.

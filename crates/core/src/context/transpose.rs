@@ -30,4 +30,19 @@ impl Context {
         }
         Ok(transposed)
     }
+
+    /// The columns as rows, over one attribute for each distinct row. It serves a search, and has no
+    /// objects to list.
+    pub(crate) fn transposed_rows(&self) -> Self {
+        let mut transposed = Self::new();
+        let rows =
+            transposed.add_attributes((0..self.distinct_rows().count()).map(|row| row.to_string()));
+        let crosses = rows.iter().zip(self.distinct_rows());
+        let crosses = crosses
+            .flat_map(|(&id, (row, _))| row.iter().map(move |attribute| (attribute.index(), id)));
+        for column in Lists::grouped(self.attribute_count(), crosses).iter() {
+            transposed.rows.add(column);
+        }
+        transposed
+    }
 }

@@ -40,7 +40,7 @@ impl Context {
     pub fn supports_within(&self, concept: &ClosedSet) -> Vec<u32> {
         let columns = self.columns();
         if concept.support as usize == self.object_count() {
-            return columns.sizes().to_vec();
+            return self.attribute_supports().to_vec();
         }
         if columns.are_quicker_than(concept.support) {
             let extent = columns.rows_with(&concept.intent);

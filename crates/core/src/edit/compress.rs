@@ -4,6 +4,7 @@
 //! then *settles*: it searches the context for the concepts that have come to qualify, and drops
 //! those that no longer do, expansions among them.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::Changes;
@@ -185,7 +186,7 @@ impl Miner<'_> {
         let resources = self.lattice_resources();
         let mut changes = Changes::default();
         let (context, intent) = (Arc::clone(&lattice.context), lattice.concept(concept).intent());
-        let projected = context.projector(&intent);
+        let projected = LazyCell::new(|| context.projector(&intent));
         for cover in context.narrower(&intent) {
             if lattice.find(&cover.intent).is_some() {
                 continue;

@@ -152,10 +152,10 @@ impl<S: Set> Cover<'_, S> {
                     walker.unreported.1 += 1;
                 }
                 let first = brought.members().next().unwrap_or(attribute);
-                if !brought.is_subset(&open) {
-                } else if first < attribute {
+                let is_open = brought.is_subset(&open);
+                if is_open && first < attribute {
                     later.push((first, attribute));
-                } else {
+                } else if is_open {
                     while let Some(next) = later.peek_mut().filter(|next| next.0 >= attribute) {
                         usable.insert(PeekMut::pop(next).1);
                     }

@@ -37,7 +37,7 @@ impl Rule {
             lower: id,
             support,
             premise_support: support,
-            conclusion_support: context.support(&conclusion),
+            conclusion_support: concept.support_of(&conclusion),
             objects: context.object_count() as u32,
             generator: Some(generator.into()),
         }
@@ -155,6 +155,25 @@ impl Lattice {
             rule.conclusion_support = supports.of_difference(both, premise);
             (rule.lift() >= wanted.min_lift).then_some(rule)
         })
+    }
+}
+
+impl Concept<'_> {
+    /// The support of a part of the intent: that of the highest concept above that has it all. No
+    /// object is looked at.
+    pub(super) fn support_of(self, part: &[AttributeId]) -> u32 {
+        let (lattice, mut highest) = (self.lattice, self);
+        match part {
+            [] => return lattice.context.object_count() as u32,
+            [only] => return lattice.context.attribute_supports()[only.index()],
+            _ => {}
+        }
+        let intents = &lattice.nodes.intents;
+        let has_part = |&&cover: &&_| part.iter().rev().all(|&id| intents.get(cover).contains(id));
+        while let Some(&cover) = highest.upper_covers().iter().find(has_part) {
+            highest = lattice.concept(cover);
+        }
+        highest.support()
     }
 }
 

@@ -71,7 +71,7 @@ impl Lattice {
 }
 
 fn is_inner(concept: Concept) -> bool {
-    concept.support() >= 2 && concept.attributes().nth(1).is_some()
+    concept.support() >= 2 && concept.lattice.nodes.intents.get(concept.id()).len() >= 2
 }
 
 impl<'a> EaLattice<'a> {
@@ -186,13 +186,13 @@ impl<'a> EaLattice<'a> {
             }
         };
         let inner = concept.upper_covers().iter().filter(|&&id| is_inner(lattice.concept(id)));
-        covers.extend(inner.map(|&cover| EaNode::Inner(cover)));
-        let count = covers.len();
-        for attribute in concept.attributes() {
-            let has_it = |cover: &EaNode| matches!(*cover, EaNode::Inner(id) if lattice.nodes.intents.get(id).contains(attribute));
-            if !covers[..count].iter().any(has_it) {
-                covers.push(EaNode::Coatom(attribute));
-            }
+        covers.extend(inner.clone().map(|&cover| EaNode::Inner(cover)));
+        let intents = inner.map(|&cover| lattice.nodes.intents.get(cover));
+        // If one cover lacks a single attribute, any other has it.
+        let length = lattice.nodes.intents.get(concept.id()).len();
+        if covers.len() < 2 || !intents.clone().any(|intent| intent.len() + 1 == length) {
+            let own = concept.attributes().filter(|&id| !intents.clone().any(|it| it.contains(id)));
+            covers.extend(own.map(EaNode::Coatom));
         }
     }
 }

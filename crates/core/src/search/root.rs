@@ -31,7 +31,8 @@ impl<'a> Root<'a> {
         Self::tagged(context, context.attributes().map(|attribute| tags.tag(attribute)).collect())
     }
 
-    /// With any tags, one for each attribute, that are distinct among those with enough support. They have no effect on the order of a walk.
+    /// With any tags, one for each attribute, that are distinct among those with enough support.
+    /// They have no effect on the order of a walk.
     pub fn tagged(context: &'a Context, tags: Vec<u64>) -> Self {
         let longest = context.distinct_rows().map(|(row, _)| row.len()).max().unwrap_or(0);
         let by_length = context.distinct_rows().map(|(row, weight)| (row.len(), (row, weight)));

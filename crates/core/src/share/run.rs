@@ -100,11 +100,7 @@ impl Share {
     /// a walk of its own.
     fn walk_edges(&self, job: &Job, context: &Context, host: &mut dyn ShareHost) -> Result<()> {
         let ids = attribute_ids(context)?;
-        // The context's own supports come from an index of all objects, which can be billions.
-        let mut supports = vec![0; ids.len()];
-        for (row, weight) in context.distinct_rows() {
-            row.iter().for_each(|attribute| supports[attribute.index()] += weight);
-        }
+        let supports = context.attribute_supports();
         let track = |tags| Track::new(Root::tagged(context, tags), Links::new(self.min_support));
         let frequent: Vec<_> =
             (0..ids.len()).filter(|&index| supports[index] >= self.min_support).collect();
