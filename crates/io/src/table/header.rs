@@ -51,7 +51,9 @@ impl<R: Rows> Headed<R> {
             notes.extend(is_doubtful.then_some(Note::HeaderLikeData));
             names(&row, &sample)?
         };
-        let may_have_footer = header.len() > 1 && !options.is_sample;
+        // Where the names themselves read as captions, none is one.
+        let may_have_footer =
+            header.len() > 1 && !options.is_sample && !sample.first().is_some_and(is_caption);
         Ok(Self { rows, sample: sample.into(), header, notes, empty, line: None, may_have_footer })
     }
 

@@ -134,6 +134,11 @@ fn other_spellings_of_marks_count_only_in_a_cross_table() {
 }
 
 #[test]
+fn names_that_all_read_as_captions_stay_objects_after_a_gap() {
+    assert_eq!(rows(&read(",a,b\np:,x,\n\nq:,,x\n", &[])), ["p:: a", "q:: b"]);
+}
+
+#[test]
 fn a_legend_is_no_object_only_under_an_empty_row() {
     let table = ",a,b\np,x,\nq,,x\n";
     for footer in ["Source: a book,,\n", "Legend:,x,applies\n\nx = applies\n"] {
