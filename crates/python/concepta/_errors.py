@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import sys
 import warnings
 from types import FrameType
@@ -101,9 +102,19 @@ _PHRASES = {
 _USERS_TEXT = (
     r"""`[^`\n]*`|"[^"\n]*"|; the columns are .*|@\d+    has .*|^(?! *--\S*[^:,\s] |--).*?: """
 )
-_OPTION = "|".join([*map(re.escape, _PHRASES), "--[a-z]+(?:-[a-z]+)*"])
+# An option with a value of the user's, as a word of a command line, before a gap or another such.
+_GIVEN = r"""--(?:scale|object|missing) (?:'(?:[^'\n]|'\\'')*'|[^\s']+)(?=  | --)"""
+_OPTION = "|".join([*map(re.escape, _PHRASES), _GIVEN, "--[a-z]+(?:-[a-z]+)*"])
 _ADVICE = rf"(?m){_USERS_TEXT}|(?<![^\s(])(?P<option>{_OPTION})(?![^\s,;:)])"
 _LISTING = "\n  concepta concepts   lists or counts any number of them"
+
+
+def _keyword(option: str, value: str | None = None) -> str:
+    keyword = option[2:].replace("-", "_") + "="
+    if value is None:
+        return keyword
+    column, _, scale = value.rpartition("=")
+    return keyword + repr({column: scale} if option == "--scale" else value)
 
 
 def reworded(message: str) -> str:
@@ -113,11 +124,12 @@ def reworded(message: str) -> str:
         option = found["option"]
         if option is None:
             return found[0]
-        return _PHRASES.get(option) or option[2:].replace("-", "_") + "="
+        return _PHRASES.get(option) or _keyword(*shlex.split(option))
 
     message = message.replace(_LISTING, "\n  concepta.count()  counts any number of them")
     message = message.replace("; add -o with one of", "; save as one of")
     lines = re.sub(_ADVICE, keyword, message.removeprefix("note: ")).split("\n")
+    lines = [line.replace("'} scale={", "', ") for line in lines]
     # The command lines its advice up in columns, which the keywords no longer fill.
     return "\n".join(re.sub(r"^(  [a-z_.]+[=(].*?)  +", r"\1  ", line) for line in lines)
 

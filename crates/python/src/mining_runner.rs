@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, SendError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::thread;
 use std::time::Duration;
+use std::{process, thread};
 
 use arrow_array::RecordBatch;
 use concepta::{Batch, Context, Error, Product, Share, ShareHost};
@@ -27,8 +27,8 @@ pub(crate) struct Order {
     pub dropped: Arc<AtomicBool>,
 }
 
-/// The last share of the one thread that waits, and the way to that thread.
-type Waiting = Mutex<Option<(Share, SyncSender<Order>)>>;
+/// The last share of the one thread that waits, the way to that thread, and its process.
+type Waiting = Mutex<Option<(Share, SyncSender<Order>, u32)>>;
 
 /// The threads of one context. The one that waits ends when this is dropped.
 #[derive(Default)]
@@ -37,7 +37,11 @@ pub(crate) struct Runners(Arc<Waiting>);
 impl Runners {
     pub fn start(&self, context: &Arc<Context>, mut order: Order) -> PyResult<()> {
         let waiting = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let Some((_, thread)) = waiting.filter(|(last, _)| last.is_sibling(&order.share)) {
+        // A fork copies the offer, but not the thread that made it.
+        let suits = |(last, _, owner): &(Share, _, u32)| {
+            *owner == process::id() && last.is_sibling(&order.share)
+        };
+        if let Some((_, thread, _)) = waiting.filter(suits) {
             let Err(SendError(refused)) = thread.send(order) else { return Ok(()) };
             order = refused;
         }
@@ -85,7 +89,7 @@ impl ShareHost for Runner {
         }
         // With no room in this channel, an order is either taken or handed back.
         let (thread, orders) = mpsc::sync_channel(0);
-        let offer = Some((order.share.clone(), thread));
+        let offer = Some((order.share.clone(), thread, process::id()));
         *self.waiting.upgrade()?.lock().unwrap_or_else(PoisonError::into_inner) = offer;
         self.order = None;
         self.order = orders.recv_timeout(LINGER).ok();

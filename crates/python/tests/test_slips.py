@@ -88,3 +88,10 @@ def test_a_frame_that_was_read_with_the_wrong_separator(tmp_path, library):
     (path := tmp_path / "hikes.csv").write_text("hike;dogs\nridge;yes\nlake;no\n")
     with pytest.warns(concepta.ConceptaWarning, match="';' in its header"):
         concepta.read(pytest.importorskip(library).read_csv(path))
+
+
+def test_a_way_out_is_given_as_a_keyword():
+    frame = pd.DataFrame({"kind": ["a", "b"] * 20, "it's = g": range(100, 140)})
+    with pytest.warns(concepta.ConceptaWarning) as caught:
+        concepta.read(frame, scale={"it's = g": "bins:3"})
+    assert """scale={"it's = g": 'quantiles:3'}""" in str(caught[0].message)
