@@ -90,7 +90,7 @@ class Context:
         return Context(self._native.simplified(True))
 
     def save(self, path: FilePath) -> None:
-        """Writes a .cxt, .csv, .json or .dat file. An older one is replaced whole or not at all."""
+        """Writes .cxt, .csv, .json, .dat or .tex. An older file is replaced whole or not at all."""
         _native.save_context(self._native, {"output": path})
 
     def __eq__(self, other: object) -> bool:

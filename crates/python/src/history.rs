@@ -15,7 +15,7 @@ use concepta::cli::options::Size;
 use concepta::cli::output::{self, Force, Target};
 use concepta::cli::ranges::RangeOptions;
 use concepta::cli::selection::{Content, Selection};
-use concepta::io::printable;
+use concepta::io::printable_path;
 use concepta::store;
 use concepta::stream::{Comparison, History, Model, Ranges, Span, Time};
 use pyo3::prelude::*;
@@ -36,13 +36,9 @@ struct Ranged {
 }
 
 impl Ranged {
-    fn resolve(&self) -> Result<Ranges> {
-        self.ranges.in_zone(&self.zone)
+    fn resolve(&self, task: &Task) -> Result<Ranges> {
+        self.ranges.in_zone(&self.zone, &task.running)
     }
-}
-
-fn name_of(path: &Path) -> String {
-    printable(&path.to_string_lossy()).into()
 }
 
 /// Opens a history for one question, which is told if its ranges were pruned or are empty.
@@ -55,8 +51,11 @@ fn ask<T>(
     let mut content = Content::Events(Source::from(path.as_os_str().to_owned()).history()?);
     task.running.watch(&mut content);
     let is_checked = ranges.is_some();
-    let input =
-        Selection { name: name_of(path), content, ranges: ranges.unwrap_or_else(Ranges::all) };
+    let input = Selection {
+        name: printable_path(path),
+        content,
+        ranges: ranges.unwrap_or_else(Ranges::all),
+    };
     if is_checked {
         input.check(&input.ranges, &task.running)?;
     }
@@ -120,7 +119,7 @@ fn history_head(py: Python, path: PathBuf) -> PyResult<Head> {
 fn history_events(py: Python, path: PathBuf, options: &Bound<PyDict>) -> PyResult<PyTable> {
     let (ranged, call) = parse::<Ranged>(options)?;
     call.work(py, |task| {
-        ask(&path, Some(ranged.resolve()?), task, |history, ranges| {
+        ask(&path, Some(ranged.resolve(task)?), task, |history, ranges| {
             let (mut positions, mut stamps, mut keys) = (vec![], vec![], LargeStringBuilder::new());
             let mut rows = NameLists::attributes(history.vocabulary());
             history.events(ranges, |event| {
@@ -150,7 +149,7 @@ fn history_events(py: Python, path: PathBuf, options: &Bound<PyDict>) -> PyResul
 fn history_snapshots(py: Python, path: PathBuf, options: &Bound<PyDict>) -> PyResult<PyTable> {
     let (ranged, call) = parse::<Ranged>(options)?;
     call.work(py, |task| {
-        let ranges = ranged.resolve()?;
+        let ranges = ranged.resolve(task)?;
         ask(&path, None, task, |history, _| {
             let mut spans = Vec::new();
             history.snapshots(&ranges, |span| {
@@ -205,7 +204,7 @@ fn history_save(py: Python, path: PathBuf, options: &Bound<PyDict>) -> PyResult<
     call.work(py, |task| {
         let (file, ()) = output.create(&[], Force::default(), &task.running)?;
         file.write(|out| {
-            ask(&path, Some(ranged.resolve()?), task, |history, ranges| {
+            ask(&path, Some(ranged.resolve(task)?), task, |history, ranges| {
                 Ok(history.save(ranges, size.criterion().unwrap_or(history.size()), out)?)
             })
         })
@@ -220,9 +219,9 @@ fn history_prune(
     options: &Bound<PyDict>,
 ) -> PyResult<Covered> {
     let (ranged, call) = parse::<Ranged>(options)?;
-    call.work(py, |_| {
-        let gone = pruned(&path, &ranged.resolve()?, is_dry);
-        let (span, _, has_times) = gone.with_context(|| name_of(&path))?;
+    call.work(py, |task| {
+        let gone = pruned(&path, &ranged.resolve(task)?, is_dry);
+        let (span, _, has_times) = gone.with_context(|| printable_path(&path))?;
         Ok(covered(span, has_times))
     })
 }

@@ -9,7 +9,7 @@ use concepta::cli::failure::Usage;
 use concepta::cli::names;
 use concepta::cli::reading::TableOptions;
 use concepta::io::table::{Recipe, arrow_columns, arrow_records};
-use concepta::io::{json_string, printable};
+use concepta::io::{json_string, printable, printable_path};
 use concepta::stream::ingest::{self, BatchError, BatchId, Holds, IngestError, Plan};
 use concepta::stream::{DEFAULT_SNAPSHOT, HistoryError, Length, Time, parse_duration};
 use pyo3::prelude::*;
@@ -68,7 +68,7 @@ impl BatchStore {
         schema: PySchema,
     ) -> PyResult<Option<Batch>> {
         let Self { path, keywords: Keywords { tables, after_query, .. }, plan } = self;
-        let name = printable(&path.to_string_lossy()).into_owned();
+        let name = printable_path(path);
         work(py, |_| {
             checked_census(&arrow_columns(schema.as_ref()), tables, &plan.tables)?;
             tables.save(&plan.tables.scales)?;
@@ -85,7 +85,7 @@ impl BatchStore {
 
     /// Starts to compare a batch with the store's last.
     fn replay(&self, py: Python, schema: PySchema) -> PyResult<Replay> {
-        let store = printable(&self.path.to_string_lossy()).into_owned();
+        let store = printable_path(&self.path);
         work(py, |_| {
             let begun = ingest::Replay::begin(&self.path, &contents(&schema), &self.plan);
             Ok(Replay { inner: begun.map_err(|error| explain(error, &store))?, store })

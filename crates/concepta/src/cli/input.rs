@@ -215,7 +215,7 @@ impl Reading {
         }
         let learned = learn(all.iter().copied(), &options)?;
         let summary = scaling::summary(&all, &learned);
-        let doubts = scaling::doubted_names(&all, &learned, &options);
+        let doubts = scaling::doubts(&all, &learned, &options);
         let models = inputs.iter().filter_map(Content::history).map(|it| it.settings().model);
         let mut buckets = models.filter_map(|model| match model {
             Model::Temporal { bucket } => Some(bucket),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::io::{RuleFormat, Writer, printable};
+use crate::io::{RuleFormat, Writer, printable_path};
 use crate::store::{self, Draft};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -137,7 +137,7 @@ struct Hosted {
 impl Output {
     /// Starts the file, once no other process is changing it.
     pub fn start(path: &Path, running: &Running) -> Result<Self> {
-        let name = printable(&path.to_string_lossy()).into_owned();
+        let name = printable_path(path);
         if let Some(stop) = running.stop_flag() {
             let draft = Draft::try_begin(path).with_context(|| format!("cannot write {name}"))?;
             let file = draft.file().try_clone()?;

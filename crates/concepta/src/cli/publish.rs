@@ -173,7 +173,8 @@ impl Publisher<'_> {
     pub fn view<'a>(&self, lattice: &'a mut Cow<Lattice>) -> Result<View<'a>> {
         let Self { measuring, running, .. } = self;
         if self.ea {
-            let (ea, limit) = (lattice.ea(), self.size.limit());
+            let lattice: &'a Lattice = lattice;
+            let (ea, limit) = (running.pool()?.install(|| lattice.ea()), self.size.limit());
             let is_within = !self.size.has_limit() || ea.node_count() as u64 <= limit;
             ensure!(is_within, Error::TooManyConcepts { limit });
             return Ok(View::Ea(ea));

@@ -12,6 +12,7 @@ use jiff::{Timestamp, ToSpan};
 
 use crate::cli::failure::Usage;
 use crate::cli::model::Zone;
+use crate::cli::options::Running;
 use crate::cli::table::counted;
 
 #[derive(Clone, Default, clap::Args)]
@@ -129,7 +130,10 @@ impl RangeOptions {
     }
 
     /// For a command that reads no tables, and so has no other source of a zone.
-    pub fn in_zone(&self, zone: &Zone) -> Result<Ranges> {
+    pub fn in_zone(&self, zone: &Zone, running: &Running) -> Result<Ranges> {
+        if zone.is_given() && self.during.is_empty() {
+            running.note("note: --timezone changes nothing here; it is for --during");
+        }
         let mut scales = Scales::new();
         zone.apply(&mut scales)?;
         Ok(self.resolve(&scales.clock())?)

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use crate::Degree;
 use crate::io::scale::{DateOrder, Decimal, Scale, Scales};
 use crate::io::table::{Options, Table};
-use crate::io::{Format, printable};
+use crate::io::{Format, printable, printable_path};
 use crate::store::{self, Draft};
 use anyhow::{Context as _, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
@@ -69,7 +69,7 @@ struct Scaling {
 
     /// How to scale a column: nominal, bins:32,50, quantiles:4, ordinal[:32,50], interordinal,
     /// dichotomic[:VALUE], list[:SEPARATOR], fuzzy:cold=32,mild=59,hot=86, degree, hour,
-    /// weekday, month, names or skip; repeatable
+    /// weekday, month, cross, names or skip; repeatable
     #[arg(long, value_name = "COL=SCALE", value_parser = Scale::assignment)]
     scale: Vec<(String, Scale)>,
 
@@ -240,7 +240,7 @@ impl TableOptions {
             draft.file().write_all(scales.to_string().as_bytes())?;
             draft.commit()
         };
-        save().with_context(|| format!("cannot write {}", printable(&path.to_string_lossy())))
+        save().with_context(|| format!("cannot write {}", printable_path(path)))
     }
 }
 
@@ -252,7 +252,7 @@ impl Scaling {
     fn scales(&self, model: &ModelOptions) -> Result<Scales> {
         if let (Some(path), None) = (&self.scales, self.scales_read.get()) {
             let read = || -> Result<Scales> { Ok(fs::read_to_string(path)?.parse()?) };
-            let scales = read().with_context(|| printable(&path.to_string_lossy()).into_owned())?;
+            let scales = read().with_context(|| printable_path(path))?;
             self.scales_read.get_or_init(|| scales);
         }
         let mut scales = self.scales_read.get().cloned().unwrap_or_else(Scales::new);

@@ -31,7 +31,7 @@ pub fn tell_notes(name: &str, notes: &[Note], running: &Running) {
 /// What a user should not miss: the remarks that have a way out, and the columns that were taken for
 /// names but may be data: numbers, a column that was asked for, or one whose few values would unite
 /// the rows of several tables.
-pub fn doubted_names(tables: &[&Table], learned: &Learned, options: &Options) -> Vec<String> {
+pub fn doubts(tables: &[&Table], learned: &Learned, options: &Options) -> Vec<String> {
     const FEW_ROWS: u64 = 3;
     let are_small = tables.len() > 1 && tables.iter().all(|table| table.rows() <= FEW_ROWS);
     let is_doubted = |column: &str| {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use concepta_io::Format;
 use concepta_io::printable;
 use concepta_io::scale::Scales;
 use serde::{Deserialize, Serialize};
@@ -98,6 +99,15 @@ impl Ingest {
     /// Whether the source has shown how to read it.
     pub fn is_prepared(&self) -> bool {
         self.decoder.is_some()
+    }
+
+    /// The source's format, once it has shown that. Any delimited text is CSV.
+    pub fn format(&self) -> Option<Format> {
+        self.decoder.as_ref().map(|decoder| match decoder.layout.syntax {
+            Syntax::Delimited(_) => Format::Csv,
+            Syntax::Json => Format::JsonLines,
+            Syntax::Fimi => Format::Fimi,
+        })
     }
 
     /// Waits until the source shows how to read it, or has ended, or the observer is done. For a

@@ -9,12 +9,12 @@ use std::path::{self, Path, PathBuf};
 use std::thread;
 use std::time::{Duration, UNIX_EPOCH};
 
-use concepta_io::printable;
+use concepta_io::{printable, printable_path};
 use same_file::Handle;
 use serde::{Deserialize, Serialize};
 
 use super::open::{CHUNK_BYTES, Mark, Open, Prefix, TAIL_BYTES};
-use super::rotated::{Past, shown};
+use super::rotated::Past;
 use super::{Poll, Sample, Source, SourceError, parse_bookmark};
 
 /// A file of events. It can be compressed, or in another encoding than UTF-8, unless it is followed.
@@ -69,7 +69,7 @@ impl FileSource {
     fn new(path: &Path, follows: bool) -> io::Result<Self> {
         Ok(Self {
             path: path::absolute(path)?,
-            name: shown(path),
+            name: printable_path(path),
             follows,
             open: None,
             is_part: false,
@@ -130,7 +130,10 @@ impl FileSource {
         self.is_behind = false;
         let next = self.past.unread(&self.path)?.next().transpose()?;
         if let Some((part, known)) = next {
-            let words = format!("it was rotated more than once, and {} is read next", shown(&part));
+            let words = format!(
+                "it was rotated more than once, and {} is read next",
+                printable_path(&part)
+            );
             return self.restart(Open::new(&part, false)?, Some(known), words).map(Some);
         }
         let words = "it was rotated, and is read from its new start";
@@ -141,7 +144,10 @@ impl FileSource {
     fn after_truncation(&mut self, read: Mark) -> Result<Poll, SourceError> {
         if let Some((part, open)) = self.past.find(&self.path, true, read)? {
             self.enter(open, true)?;
-            let words = format!("it was truncated, and is finished from its copy {}", shown(&part));
+            let words = format!(
+                "it was truncated, and is finished from its copy {}",
+                printable_path(&part)
+            );
             return Ok(Poll::Notice(words));
         }
         if !self.follows {
@@ -189,7 +195,7 @@ impl FileSource {
             printable(&bookmark.file)
         );
         if is_same_log {
-            let unread = self.past.unread(&self.path)?.map(|part| Ok(shown(&part?.0)));
+            let unread = self.past.unread(&self.path)?.map(|part| Ok(printable_path(&part?.0)));
             let unread = unread.collect::<io::Result<Vec<_>>>()?.join(", ");
             if !unread.is_empty() {
                 reason += &format!("; before it come {unread}, which the store has not read");

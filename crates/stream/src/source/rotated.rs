@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use concepta_io::printable;
+use concepta_io::printable_path;
 use serde::{Deserialize, Serialize};
 
 use super::open::{Mark, Open};
@@ -50,7 +50,7 @@ impl Past {
         let later = parts(log)?.into_iter().filter(move |(time, _)| is_later(*time));
         Ok(later.filter_map(|(_, part)| {
             let named = |error: io::Error| {
-                io::Error::new(error.kind(), format!("{}: {error}", shown(&part)))
+                io::Error::new(error.kind(), format!("{}: {error}", printable_path(&part)))
             };
             let found = self.known(&part, false).map_err(named);
             found.map(|(known, has_more)| has_more.then_some((part, known))).transpose()
@@ -69,10 +69,6 @@ impl Past {
             (!open.is_bare() || Some(time) >= self.written).then_some((part, open))
         }))
     }
-}
-
-pub(super) fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy()).into()
 }
 
 /// The files beside a log that are named as its earlier parts and are not empty, oldest first.

@@ -1,7 +1,7 @@
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
-use crate::io::printable;
+use crate::io::printable_path;
 use crate::stream::{History, HistoryError, Ranges, Span, prune};
 use anyhow::{Context as _, Result, anyhow};
 use clap::ArgGroup;
@@ -45,8 +45,9 @@ Examples:
 
 impl Prune {
     pub fn run(self) -> Result<()> {
-        let (mut timings, ranges) = (Timings::default(), self.ranges.in_zone(&self.zone)?);
-        let name = printable(&self.file.to_string_lossy()).into_owned();
+        let (mut timings, ranges) =
+            (Timings::default(), self.ranges.in_zone(&self.zone, &self.running)?);
+        let name = printable_path(&self.file);
         let (gone, left, has_times) = timings
             .compute
             .add(|| pruned(&self.file, &ranges, self.dry_run))

@@ -1,7 +1,7 @@
 use std::io::{BufWriter, Write, stdout};
 use std::path::{Path, PathBuf};
 
-use crate::io::{json_string, printable};
+use crate::io::{json_string, printable, printable_path};
 use crate::stream::{History, HistoryError, Ranges, Span, rfc_3339};
 use anyhow::{Context as _, Result};
 use indicatif::HumanCount;
@@ -52,7 +52,8 @@ Examples:
 
 impl Snapshots {
     pub fn run(mut self) -> Result<()> {
-        let (mut timings, ranges) = (Timings::default(), self.ranges.in_zone(&self.zone)?);
+        let (mut timings, ranges) =
+            (Timings::default(), self.ranges.in_zone(&self.zone, &self.running)?);
         if let Some(copy) = self.copy.take() {
             timings.write.add(|| self.copy_to(&copy))?;
             self.input = copy.into_os_string().into();
@@ -76,8 +77,7 @@ impl Snapshots {
     fn copy_to(&self, copy: &Path) -> Result<()> {
         let files = self.input.path().filter(|_| copy != Path::new("-"));
         let store = files.ok_or_else(|| Usage("--copy is from a file to a file".into()))?;
-        let words =
-            || format!("cannot copy {} to {}", self.input, printable(&copy.to_string_lossy()));
+        let words = || format!("cannot copy {} to {}", self.input, printable_path(copy));
         crate::store::copy(store, copy).with_context(words)
     }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read, stdin};
 use std::path::{Path, PathBuf, absolute};
 
-use crate::io::printable;
+use crate::io::printable_path;
 use crate::store::{MAGIC, is_in_use};
 use crate::stream::ingest::Plan;
 use crate::stream::source::{FileSource, PipeSource, Source};
@@ -113,7 +113,7 @@ impl Origin {
         };
         let mut settings = Vec::new();
         if let Some(path) = &self.kafka_config {
-            let name = printable(&path.to_string_lossy()).into_owned();
+            let name = printable_path(path);
             let text = fs::read_to_string(path).context(name.clone())?;
             for (number, line) in (1..).zip(text.lines().map(str::trim)) {
                 if !line.is_empty() && !line.starts_with('#') {

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::io::printable;
-use crate::io::scale::{Remark, Scale};
+use crate::io::scale::{Remark, Scale, Scales};
 use crate::io::table::Note;
+use crate::io::{printable, printable_path};
 use crate::stream::ingest::{Ingest, IngestError, Observer, Plan, Survey};
 use crate::stream::source::SourceError;
 use crate::stream::{
@@ -15,6 +15,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::report::Reporter;
 use crate::cli::failure::Usage;
+use crate::cli::fitness::{Inputs, Kind};
 use crate::cli::options::{Running, Size};
 use crate::cli::reading::TableOptions;
 use crate::cli::{names, scaling};
@@ -119,7 +120,10 @@ impl Setup {
             is_checked = true;
             self.review(survey, running)
         })?;
-        if !is_checked && ingest.is_prepared() {
+        let Some(format) = ingest.format() else { return Ok(()) };
+        let inputs = Inputs { kinds: vec![("the source".into(), Kind::File(format))], running };
+        self.tables.check_use(&inputs, &Scales::new(), false)?;
+        if !is_checked {
             self.tables.save(&ingest.recorder().settings().scales.parse()?)?;
         }
         Ok(())
@@ -170,7 +174,7 @@ impl Setup {
     }
 
     fn store_name(&self) -> String {
-        printable(&self.store.to_string_lossy()).into()
+        printable_path(&self.store)
     }
 
     /// Puts the name of what failed before the cause, and a way out after it.

@@ -51,6 +51,9 @@ fn mistakes_are_named_and_leave_no_store() {
         ("a.dat --format fimi --scale zz=skip", 1, "FIMI"),
         ("a.dat --confidence 0.8", 1, "--confidence"),
         ("a.jsonl --columns nope", 1, "`nope`"),
+        ("a.jsonl --delimiter ;", 2, "--delimiter"),
+        ("a.csv --sheet 2", 2, "--sheet"),
+        ("a.dat --missing 1", 2, "--missing"),
         ("a.jsonl --fields a,b", 1, "--fields"),
         ("kafka://ann:secret@127.0.0.1:1/topic", 2, "--kafka-config"),
     ] {
