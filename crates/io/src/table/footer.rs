@@ -1,5 +1,6 @@
 //! Last rows that are about a table, and not of it.
 
+use super::header::{is_mark, is_number};
 use super::{Note, Record};
 
 /// The most rows of a legend or source that are passed over.
@@ -12,12 +13,18 @@ fn filled(row: &Record) -> impl Iterator<Item = &[u8]> {
     row.iter().map(<[u8]>::trim_ascii).filter(|cell| !cell.is_empty())
 }
 
-/// Whether a row reads as `Source: …` or `x = applies` alone in its first cell, or starts with a
-/// cell such as `Legend:`.
+/// Whether a row reads as `Source: …`, `x = applies` or `Legend:` alone in its first cell, or has
+/// a mark and its meaning after such a word.
 pub(super) fn is_caption(row: &Record) -> bool {
     let first = row.get(0).unwrap_or_default().trim_ascii();
     let is_phrase = first.windows(2).any(|pair| matches!(pair, b": " | b"= "));
-    first.ends_with(b":") || is_phrase && filled(row).count() == 1
+    match filled(row).collect::<Vec<_>>()[..] {
+        [_] => is_phrase || first.ends_with(b":"),
+        [_, mark, meaning] => {
+            first.ends_with(b":") && is_mark(mark) && !is_mark(meaning) && !is_number(meaning)
+        }
+        _ => false,
+    }
 }
 
 /// What is to be said of a last row that is read as an object.

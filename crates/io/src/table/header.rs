@@ -20,7 +20,7 @@ pub(super) struct Headed<R> {
     header: Vec<String>,
     notes: Vec<Note>,
     empty: EmptyRows,
-    /// The line of the last row, once there is one.
+    /// The line of the last row, unless it has quotes and so may go on over more.
     line: Option<u64>,
     /// Only the first gap among the rows can set a footer apart, since more gaps make groups.
     may_have_footer: bool,
@@ -88,7 +88,8 @@ impl<R: Rows> Rows for Headed<R> {
             None if next_filled(&mut self.rows, record, &mut self.empty)? => {}
             None => return Ok(false),
         }
-        let has_gap = self.line.replace(record.line).is_some_and(|last| last + 1 < record.line);
+        let has_gap = self.line.is_some_and(|last| last + 1 < record.line);
+        self.line = (!record.is_quoted).then_some(record.line);
         if has_gap && self.may_have_footer && self.is_footer(record)? {
             return Ok(false);
         }
@@ -148,11 +149,11 @@ fn reach(row: &Record) -> usize {
     (0..row.len()).rfind(|&index| row.get(index).is_some_and(is_filled)).map_or(0, |last| last + 1)
 }
 
-fn is_number(cell: &[u8]) -> bool {
+pub(super) fn is_number(cell: &[u8]) -> bool {
     [Decimal::Point, Decimal::Comma].iter().any(|&mark| number::parse(cell, mark).is_some())
 }
 
-fn is_mark(cell: &[u8]) -> bool {
+pub(super) fn is_mark(cell: &[u8]) -> bool {
     cell::trimmed(cell).is_ok_and(|text| text.is_empty() || cell::mark(text).is_some())
 }
 
@@ -183,7 +184,7 @@ fn header_row(rows: &[Record]) -> usize {
 }
 
 /// The header of a cross table, if the first row only groups the columns that the second names.
-/// A name whose cell spans both rows is in the first.
+/// A name whose cell spans both rows is in the first, and one that repeats follows its group's.
 fn under_groups(rows: &[Record]) -> Option<Record> {
     let [upper, lower, below @ ..] = rows else { return None };
     let pairs = || upper.iter().zip(lower.iter());
@@ -195,8 +196,17 @@ fn under_groups(rows: &[Record]) -> Option<Record> {
         && data.peek().is_some()
         && data.all(is_crosses);
     is_grouped.then(|| {
-        let names = pairs().map(|(group, name)| if is_filled(name) { name } else { group });
-        let mut header: Record = names.collect();
+        let (mut counts, mut last) = (foldhash::HashMap::<_, usize>::default(), &b""[..]);
+        lower.iter().for_each(|name| *counts.entry(name.trim_ascii()).or_default() += 1);
+        let names = pairs().map(|(group, name)| {
+            last = if is_filled(group) { group.trim_ascii() } else { last };
+            match name.trim_ascii() {
+                [] => group.to_vec(),
+                name if counts[name] > 1 => [last, b" ", name].concat(),
+                name => name.to_vec(),
+            }
+        });
+        let mut header: Record = names.collect::<Vec<_>>().iter().map(Vec::as_slice).collect();
         header.line = lower.line;
         header
     })

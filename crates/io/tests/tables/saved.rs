@@ -146,7 +146,14 @@ fn a_legend_is_no_object_only_under_an_empty_row() {
         assert_eq!(rows(&read(&text, &[])), ["p: a", "q: b"]);
         assert!(matches!(notes(&text)[0], Note::Footer { line: 5, .. }));
     }
-    for (rest, objects) in [("\nr,,\n", 3), ("\nBirds:,,\nr,x,\n", 4), ("\nr,x,\n\ns: t,,\n", 4)] {
+    for (rest, objects) in [
+        ("\nOther:,x,x\n", 3),
+        ("\nOther:,red,tall\n", 3),
+        ("\"r\ns\",x,\nt: u,,\n", 4),
+        ("\nr,,\n", 3),
+        ("\nBirds:,,\nr,x,\n", 4),
+        ("\nr,x,\n\ns: t,,\n", 4),
+    ] {
         assert_eq!(read(format!("{table}{rest}"), &[]).object_count(), objects, "{rest}");
     }
     assert_eq!(notes(&format!("{table}Source: a book,,\n")), [Note::Caption { line: 4 }]);
@@ -157,4 +164,6 @@ fn a_row_of_groups_above_a_cross_table_is_a_title() {
     let text = "name,motion,,size,,old\n,flows,stands,big,small,\np,x,,x,,x\nq,,x,,x,\n";
     assert_eq!(rows(&read(text, &[])), ["p: flows big old", "q: stands small"]);
     assert_eq!(notes(text), [Note::Title { header: 2 }]);
+    let text = "name,size,,age,\n,low,high,low,high\np,x,,,x\nq,,x,x,\n";
+    assert_eq!(rows(&read(text, &[])), ["p: size low age high", "q: size high age low"]);
 }
