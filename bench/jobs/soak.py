@@ -22,10 +22,7 @@ from bench.jobs.soak_readers import Reader
 from bench.suite import Suite
 
 TICKS_A_SECOND = 10
-STREAM_MB = 512
-# In the pairs model a concept's timeline holds every key for a moment: 900 MB by the end. The cap
-# counts reserved memory too, which passes 2 GB then.
-SERVER_MB = {"rows": 512, "pairs": 4096}
+CAP_MB = 512
 WINDOW = 10_000
 MODELS = {"rows": (), "pairs": ("--object", "visit")}
 OPTIONS = ("--time", "at", "--columns", "zone,load,smoke,flood", "--window", str(WINDOW))
@@ -33,8 +30,8 @@ OPTIONS = ("--time", "at", "--columns", "zone,load,smoke,flood", "--window", str
 HEAD_START = 10 * TICK
 
 
-def _start(stack: ExitStack, cap_mb: int, *command: str | Path) -> subprocess.Popen[str]:
-    capped = ("sh", "-c", f'ulimit -d {cap_mb * 10**6 // 1024} && exec "$@"', "sh", *command)
+def _start(stack: ExitStack, *command: str | Path) -> subprocess.Popen[str]:
+    capped = ("sh", "-c", f'ulimit -d {CAP_MB * 10**6 // 1024} && exec "$@"', "sh", *command)
     process = subprocess.Popen(capped, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     stack.enter_context(suppress(BrokenPipeError))
     stack.enter_context(process)
@@ -106,12 +103,12 @@ def _subjects(
         store = folder / f"{model}.concepta"
         reporting = ("--json", "--quiet", "--report-every", "2s")
         stream = _start(
-            stack, STREAM_MB, binary, "stream", "-", "--store", store, *OPTIONS, *flags, *reporting
+            stack, binary, "stream", "-", "--store", store, *OPTIONS, *flags, *reporting
         )
         _feed(stream, soak_events.HEADER + head)
         assert stream.stdout
         next(line for line in stream.stdout if json.loads(line)["events"] == HEAD_START)
-        server = _start(stack, SERVER_MB[model], binary, "serve", store, "--port", "0", "--quiet")
+        server = _start(stack, binary, "serve", store, "--port", "0", "--quiet")
         assert server.stdout
         address = urlsplit(server.stdout.readline().strip()).netloc
         yield Subject(
@@ -164,7 +161,7 @@ def _soak(stack: ExitStack, binary: Path, folder: Path, seconds: int) -> Iterato
         {"Of": name} | {f"Quarter {n}": report.figure(it / 1e6) for n, it in enumerate(sizes, 1)}
         for name, sizes in peaks.items()
     ]
-    title = f"{events:,} events in {elapsed:,.0f} s, each stream capped at {STREAM_MB} MB"
+    title = f"{events:,} events in {elapsed:,.0f} s, each stream and server capped at {CAP_MB} MB"
     yield report.table(f"{title} (greatest resident memory or file size, MB)", rows)
     rows = [
         {"Model": model} | {name: f"{n:,}" for name, n in sorted(it.reader.checked.items())}

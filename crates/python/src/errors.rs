@@ -90,7 +90,7 @@ fn class_of(error: &(dyn StdError + 'static)) -> Option<(&'static str, Option<i3
     } else if let Some(error) = error.downcast_ref::<HistoryError>() {
         match error {
             HistoryError::Store(cause) => return class_of(cause),
-            HistoryError::TooManyObjects => "TooLargeError",
+            HistoryError::TooManyObjects | HistoryError::OutOfMemory(_) => "TooLargeError",
             HistoryError::Stopped => "StoreError",
             HistoryError::Unmergeable(_) => "InputError",
             _ => "UsageError",

@@ -84,7 +84,7 @@ impl Selection {
     pub fn context_of(&self, ranges: &Ranges) -> Result<Context> {
         let context = match &self.content {
             Content::Table(saved) => ranges.rows_of(saved.context()),
-            Content::Events(history) => history.context(ranges),
+            Content::Events(history) => history.context_within(ranges, crate::cli::memory::budget),
         };
         context.with_context(|| self.name.clone())
     }

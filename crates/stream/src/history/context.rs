@@ -1,12 +1,23 @@
 //! The context of some ranges.
 
+use std::cell::{Cell, LazyCell};
+
 use concepta_core::{Context, FuzzySet, Origin};
 use foldhash::HashMap;
 
 use super::dictionary::Dictionary;
 use super::error::{HistoryError, Result};
-use super::{History, MOST_OBJECTS, Ranges, block};
+use super::{History, Keys, MOST_OBJECTS, Ranges, block};
 use crate::{Model, Time};
+
+/// About what an object takes while a context is made, without a name and with one.
+const EVENT_BYTES: usize = 6;
+const NAMED_BYTES: usize = 64;
+/// So little is taken without asking, since that takes longer than a short range does.
+const FEW_BYTES: usize = 16 << 20;
+
+/// Refuses some bytes, or lets them be taken.
+type Check<'a> = &'a dyn Fn(usize) -> Result<()>;
 
 impl History {
     /// The objects that exactly the events in the ranges make, in the order of their first events,
@@ -15,19 +26,38 @@ impl History {
     /// In the rows model an object has no name, and its [origin](Origin) is its stream and position.
     /// In the others it is [named](Model::object_name) by its key and bucket.
     pub fn context(&self, ranges: &Ranges) -> Result<Context> {
+        self.context_within(ranges, || u64::MAX)
+    }
+
+    /// The same, in about as many bytes as `available` gives. That is called only for a large one.
+    ///
+    /// # Errors
+    /// [`HistoryError::OutOfMemory`] if its objects need more.
+    pub fn context_within(
+        &self,
+        ranges: &Ranges,
+        available: impl FnOnce() -> u64,
+    ) -> Result<Context> {
+        let available = LazyCell::new(available);
+        let check = &|bytes: usize| match bytes > FEW_BYTES && bytes as u64 > *available {
+            true => Err(HistoryError::OutOfMemory(*available)),
+            false => Ok(()),
+        };
         let mut context = self.vocabulary.clone();
         match self.settings().model {
-            Model::Rows => self.add_events(ranges, &mut context)?,
-            model => self.add_objects(ranges, model, &mut context)?,
+            Model::Rows => self.add_events(ranges, check, &mut context)?,
+            model => self.add_objects(ranges, model, check, &mut context)?,
         }
         Ok(context.without_unused_attributes())
     }
 
-    fn add_events(&self, ranges: &Ranges, context: &mut Context) -> Result<()> {
+    fn add_events(&self, ranges: &Ranges, check: Check, context: &mut Context) -> Result<()> {
         for part in self.blocks(ranges)? {
             let block = self.block(part.node.index)?;
             let picked = ranges.pick(&block.outline, part.overlap);
-            check_count(context.object_count() + picked.len())?;
+            let count = context.object_count() + picked.len();
+            check_count(count)?;
+            check(count * EVENT_BYTES)?;
             for index in picked {
                 let event = block.event(index as usize);
                 let origin = Origin { source: block.stream, position: event.position };
@@ -40,10 +70,19 @@ impl History {
         Ok(())
     }
 
-    fn add_objects(&self, ranges: &Ranges, model: Model, context: &mut Context) -> Result<()> {
+    fn add_objects(
+        &self,
+        ranges: &Ranges,
+        model: Model,
+        check: Check,
+        context: &mut Context,
+    ) -> Result<()> {
         let (mut keys, mut rows) = (Dictionary::default(), Dictionary::default());
-        let mut objects = Vec::new();
-        self.objects(ranges, |object| {
+        let (mut objects, count) = (Vec::new(), Cell::new(0));
+        // The keys that are held are still to become objects.
+        let check_keys = |bytes| check(bytes / 2 * 3 + count.get() * NAMED_BYTES);
+        self.objects_holding(Keys::All(&check_keys), ranges, |object| {
+            count.set(objects.len());
             let (key, row) = (keys.add(object.key().as_bytes()), rows.add(object.attributes));
             objects.push((object.order, key, model.bucket_of(object.last), row));
         })?;

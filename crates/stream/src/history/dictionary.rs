@@ -63,6 +63,12 @@ pub(crate) struct Index {
     hasher: RandomState,
 }
 
+/// Equality. Empty slices may point nowhere, and `memcmp` is a hundred times slower on those.
+#[inline]
+pub(super) fn same<T: Eq>(a: &[T], b: &[T]) -> bool {
+    a.is_empty() && b.is_empty() || a == b
+}
+
 /// The table takes its bucket from the low bits of a hash and its tag from the high ones.
 fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -72,8 +78,8 @@ impl Index {
     #[inline]
     fn look_up<T: Copy + Eq + Hash>(&self, all: &Sequences<T>, sequence: &[T]) -> Result<u32, u32> {
         let hash = self.hasher.hash_one(sequence) as u32;
-        let same = |&(number, held): &(u32, u32)| held == hash && all.get(number) == sequence;
-        self.table.find(spread(hash), same).map(|&(number, _)| number).ok_or(hash)
+        let is_it = |&(number, held): &(u32, u32)| held == hash && same(all.get(number), sequence);
+        self.table.find(spread(hash), is_it).map(|&(number, _)| number).ok_or(hash)
     }
 
     #[inline]
@@ -131,7 +137,7 @@ impl<T: Copy + Eq + Hash> Dictionary<T> {
                 black_box(held.items.get(held.bounds[guess as usize]).copied());
             }
             for (guess, sequence) in numbers[first..].iter_mut().zip(batch) {
-                if self.sequences.len() == 0 || self.sequences.get(*guess) != sequence {
+                if self.sequences.len() == 0 || !same(self.sequences.get(*guess), sequence) {
                     *guess = self.add(sequence);
                 }
             }

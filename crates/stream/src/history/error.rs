@@ -33,6 +33,12 @@ pub enum HistoryError {
         super::MOST_OBJECTS
     )]
     TooManyObjects,
+    /// The context of the ranges needs more than the bytes that it was allowed.
+    #[error(
+        "the objects of the ranges need more than the {} MB of memory available; choose a shorter range",
+        .0 / 1_000_000
+    )]
+    OutOfMemory(u64),
     /// The flag given to [`History::stop_on`](crate::History::stop_on) was set.
     #[error("cancelled")]
     Cancelled,

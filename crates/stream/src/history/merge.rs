@@ -9,6 +9,7 @@ use concepta_core::{AttributeId, FuzzySet, Size, graded};
 use concepta_store::Shelf;
 
 use super::block::Block;
+use super::dictionary::same;
 use super::error::{HistoryError, Result};
 use super::head::{Head, Settings};
 use super::tree::Part;
@@ -110,7 +111,8 @@ fn interleave(cursors: &mut [Cursor], writer: &mut Writer) -> Result<()> {
         degrees.clear();
         for cursor in holders.iter().map(|&place| &cursors[place]) {
             let twin = cursor.event();
-            if twin.key != event.key || has_times && twin.time != event.time {
+            let is_same_key = same(twin.key.as_bytes(), event.key.as_bytes());
+            if !is_same_key || has_times && twin.time != event.time {
                 return Err(HistoryError::Unmergeable(format!(
                     "they are of one stream, but differ in the key or time of event {position}"
                 )));

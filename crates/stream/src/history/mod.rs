@@ -4,12 +4,14 @@
 //! `docs/file-format.md`.
 
 mod bad;
+mod blend;
 mod block;
 mod codec;
 mod context;
 mod degrees;
 pub(crate) mod dictionary;
 mod error;
+mod fold;
 mod head;
 mod histogram;
 mod latest;
@@ -23,6 +25,7 @@ mod question;
 mod ranges;
 mod recorder;
 pub(crate) mod rows;
+mod share;
 mod snapshots;
 mod summary;
 mod supersets;
@@ -46,6 +49,8 @@ use head::Head;
 pub use head::Settings;
 pub use latest::Match;
 pub use novelty::Novelty;
+use objects::KEY_BYTES;
+pub(crate) use objects::Keys;
 pub use objects::Object;
 pub use prune::prune;
 pub use question::{Finding, PeriodCount};
@@ -67,6 +72,7 @@ pub struct History {
     head: Head,
     vocabulary: Context,
     stop: Option<Arc<AtomicBool>>,
+    key_budget: usize,
 }
 
 impl History {
@@ -88,12 +94,18 @@ impl History {
                 ensure(vocabulary.add_attribute(names.text()?).index() == count)?;
             }
         }
-        Ok(Self { log, head, vocabulary, stop: None })
+        Ok(Self { log, head, vocabulary, stop: None, key_budget: KEY_BYTES })
     }
 
     /// No events, in the temporary folder.
     fn blank(head: Head) -> Result<Self> {
-        Ok(Self { log: Log::scratch()?, head, vocabulary: Context::new(), stop: None })
+        Ok(Self {
+            log: Log::scratch()?,
+            head,
+            vocabulary: Context::new(),
+            stop: None,
+            key_budget: KEY_BYTES,
+        })
     }
 
     /// Once this flag is set, a question fails with [`HistoryError::Cancelled`] at its next record.

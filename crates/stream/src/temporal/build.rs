@@ -3,6 +3,7 @@
 use concepta_core::{AttributeId, Context};
 
 use super::{State, Timeline};
+use crate::history::Keys;
 use crate::history::dictionary::{Dictionary, Sequences};
 use crate::history::rows::rising;
 use crate::{History, HistoryError, Model, Ranges, Time};
@@ -63,7 +64,7 @@ impl History {
         };
         let mut builder = Builder::default();
         let (mut entities, mut rows) = (Vec::new(), Vec::new());
-        self.objects(ranges, |object| {
+        self.objects_holding(Keys::All(&|_| Ok(())), ranges, |object| {
             let [key, row] = object.numbers;
             let name = || builder.entities.add(object.key().as_bytes());
             let entity = remembered(&mut entities, key, name);

@@ -224,9 +224,11 @@ proptest! {
     #[test]
     fn any_ranges_are_exact(stream in stream(), questions in vec((asked(), wanted()), 4)) {
         let (_folder, path) = stream.record();
-        let history = History::open(path).unwrap();
+        let mut history = History::open(path).unwrap();
         check_snapshots(&history, &stream, |_| true);
-        for (asked, wanted) in &questions {
+        // The budgets hold all keys, about ten, about five, and none.
+        for ((asked, wanted), budget) in questions.iter().zip([1 << 20, 1000, 500, 0]) {
+            history.set_key_budget(budget);
             check(&history, &stream.events, asked, wanted);
         }
     }

@@ -1,9 +1,12 @@
 //! Streams long enough to fill blocks and earn roll-ups.
 
 use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use concepta_core::AttributeId;
-use concepta_stream::{History, Model, Ranges, Recorder, Settings, Time, prune};
+use concepta_stream::period::of_length;
+use concepta_stream::{History, HistoryError, Model, Ranges, Recorder, Settings, Time, prune};
 use tempfile::TempDir;
 
 fn noise(position: u64) -> u64 {
@@ -64,4 +67,55 @@ fn rows_that_never_repeat_take_little_more_than_their_bits_however_they_are_comm
         let bytes = fs::metadata(record(&folder, events, columns, commit_every)).unwrap().len();
         assert!(bytes < events * 5 * 9 / 8, "{bytes} bytes with commits of {commit_every}");
     }
+}
+
+#[test]
+fn keys_beyond_the_budget_are_taken_in_parts() {
+    let (folder, keys) = (TempDir::new().unwrap(), 20_000);
+    let path = folder.path().join("store.concepta");
+    let mut recorder = Recorder::open(&path, &Settings::new(Model::Pairs, true)).unwrap();
+    let both = ["a", "b"].map(|name| recorder.vocabulary_mut().add_attribute(name));
+    // Each key comes twice, far apart, and gets one attribute each time.
+    for position in 0..2 * keys {
+        let (key, half) = ((position % keys).to_string(), (position / keys) as usize);
+        recorder.push(Some(time(position)), &key, &both[half..=half]).unwrap();
+        if position % 500 == 499 {
+            recorder.seal_block().unwrap();
+        }
+    }
+    let (mut history, all) = (recorder.into_history().unwrap(), Ranges::all());
+    history.set_key_budget(200_000);
+    let finding = history.ask(&all, &both).unwrap();
+    assert_eq!((finding.objects, finding.support), (keys, keys));
+    for (length, expected) in
+        [(1000, vec![(1000, 0); 40]), (25_000, vec![(keys, 5000), (15_000, 0)])]
+    {
+        let counts = history.per_period(&all, &both, of_length(time(length))).unwrap();
+        assert_eq!(Vec::from_iter(counts.iter().map(|it| (it.objects, it.support))), expected);
+    }
+
+    // Objects come at the end of a pass, so stopping at the first shows how many one holds.
+    let (stop, mut held) = (Arc::new(AtomicBool::new(false)), 0);
+    history.stop_on(stop.clone());
+    let outcome = history.objects(&all, |_| {
+        stop.store(true, Ordering::Relaxed);
+        held += 1;
+    });
+    assert!(matches!(outcome, Err(HistoryError::Cancelled)) && (1..3000).contains(&held), "{held}");
+}
+
+#[test]
+fn a_context_beyond_the_memory_available_is_refused() {
+    let folder = TempDir::new().unwrap();
+    let settings = Settings::new(Model::Pairs, false);
+    let mut recorder = Recorder::open(folder.path().join("store.concepta"), &settings).unwrap();
+    (0..150_000).for_each(|key| _ = recorder.push(None, &key.to_string(), &[]).unwrap());
+    let history = recorder.into_history().unwrap();
+    let objects = |end, bytes| {
+        let context = history.context_within(&Ranges::all().events(..end), || bytes);
+        context.map(|context| context.object_count())
+    };
+    assert!(matches!(objects(150_000, 10_000_000), Err(HistoryError::OutOfMemory(10_000_000))));
+    assert_eq!(objects(150_000, 50_000_000).unwrap(), 150_000);
+    assert_eq!(objects(50_000, 10_000_000).unwrap(), 50_000);
 }

@@ -73,6 +73,7 @@ impl From<HistoryError> for Refusal {
         match error {
             HistoryError::Cancelled => Self::Cancelled,
             HistoryError::NoTimes => Self::bad("the events have no times, so give positions"),
+            error @ HistoryError::OutOfMemory(_) => Self::failed(error.to_string()),
             error => Self::failed(format!("the input cannot be read: {error}")),
         }
     }

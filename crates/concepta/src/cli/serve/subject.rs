@@ -12,6 +12,7 @@ use super::refusal::{Refusal, Result};
 use super::scope::Side;
 use super::steps::Steps;
 use super::work::Stop;
+use crate::cli::memory;
 
 /// A longer intent is known by a generator, which can change as objects arrive.
 const LONGEST_KEY: usize = 400;
@@ -62,11 +63,12 @@ impl Subject {
         before: Option<&Ranges>,
         stop: &Stop,
     ) -> Result<Self> {
-        let (after, vocabulary) = (history.context(ranges)?, history.vocabulary());
+        let (after, vocabulary) =
+            (history.context_within(ranges, memory::budget)?, history.vocabulary());
         let (context, sides) = match before {
             None => (after, None),
             Some(before) => {
-                let before = history.context(before)?;
+                let before = history.context_within(before, memory::budget)?;
                 (one_after_another(&before, &after, stop)?, Some([before, after]))
             }
         };
