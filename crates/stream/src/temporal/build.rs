@@ -44,9 +44,8 @@ impl Timeline {
         order.sort_by_cached_key(|id| (key(name(id)), name(id)));
         let (vocabulary, mut intents) =
             (self.vocabulary.select_attributes(&order), Sequences::default());
-        for intent in self.intents.iter() {
-            intents.push(&renumbered(intent, &self.vocabulary, &vocabulary));
-        }
+        let rows = self.intents.iter().map(renumbering(&self.vocabulary, &vocabulary));
+        rows.for_each(|row| intents.push(&row));
         Self { vocabulary, intents, ..self }
     }
 }
@@ -147,7 +146,11 @@ pub(super) fn by_names(
     (sorted, state_of)
 }
 
-/// A row in the ids that its names have in another context, rising.
-pub(super) fn renumbered(row: &[AttributeId], from: &Context, to: &Context) -> Vec<AttributeId> {
-    rising(&row.iter().filter_map(|&id| to.attribute(from.attribute_name(id))).collect::<Vec<_>>())
+/// Gives a row in the ids that its names have in another context, rising.
+pub(super) fn renumbering(
+    from: &Context,
+    to: &Context,
+) -> impl Fn(&[AttributeId]) -> Vec<AttributeId> + use<> {
+    let ids: Vec<_> = from.attributes().map(|id| to.attribute(from.attribute_name(id))).collect();
+    move |row| rising(&row.iter().filter_map(|id| ids[id.index()]).collect::<Vec<_>>())
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use concepta_core::{AttributeId, Concept, Context, Lattice};
 
 use super::Timeline;
-use super::build::{by_names, renumbered};
+use super::build::{by_names, renumbering};
 use crate::history::dictionary::Dictionary;
 
 impl Timeline {
@@ -24,10 +24,12 @@ impl Timeline {
     /// each step is still counted once.
     pub fn held_in(mut self, lattice: &Lattice) -> Option<(Self, u64)> {
         lattice.top()?;
+        let there = renumbering(&self.vocabulary, lattice.context());
+        let back = renumbering(lattice.context(), &self.vocabulary);
+        let found = homes(lattice, self.intents.iter().map(there));
         let (mut rows, mut homes) = (Dictionary::default(), Vec::new());
-        for intent in self.intents.iter() {
-            let home = home(lattice, &renumbered(intent, &self.vocabulary, lattice.context()))?;
-            let held = renumbered(&home.intent(), lattice.context(), &self.vocabulary);
+        for (intent, home) in self.intents.iter().zip(found) {
+            let held = back(&home?.intent());
             homes.push((rows.add(&held), held != intent));
         }
         let (intents, state_of) = by_names(&rows.sequences, &self.vocabulary);
@@ -41,13 +43,40 @@ impl Timeline {
     }
 }
 
-fn home<'a>(lattice: &'a Lattice, row: &[AttributeId]) -> Option<Concept<'a>> {
-    lattice.find(row).or_else(|| {
-        let arcs = lattice.eir(row, None).into_iter().map(|id| lattice.concept(id));
-        arcs.min_by_key(|concept| {
-            let mut names: Vec<_> = concept.attribute_names().collect();
+/// For each row, its own concept, or else the first that has it, in the order of preference.
+fn homes(
+    lattice: &Lattice,
+    rows: impl Iterator<Item = Vec<AttributeId>>,
+) -> Vec<Option<Concept<'_>>> {
+    let (mut homes, mut strays, mut places) = (Vec::new(), Context::new(), Vec::new());
+    strays.receive_attributes(lattice.context());
+    for (place, row) in rows.enumerate() {
+        homes.push(lattice.find(&row));
+        if homes[place].is_none() {
+            strays.add_object("", &row);
+            places.push(place);
+        }
+    }
+    let mut left = places.len();
+    let ranked = |it: Concept| ((it.support(), Reverse(it.attributes().count())), it.id());
+    let mut order: Vec<_> = lattice.concepts().take_while(|_| left > 0).map(ranked).collect();
+    order.sort_unstable();
+    for equals in order.chunk_by_mut(|a, b| a.0 == b.0) {
+        if left == 0 {
+            break;
+        }
+        equals.sort_by_cached_key(|&(_, id)| {
+            let mut names: Vec<_> = lattice.concept(id).attribute_names().collect();
             names.sort_unstable();
-            (concept.support(), Reverse(names.len()), names)
-        })
-    })
+            names
+        });
+        for concept in equals.iter().map(|&(_, id)| lattice.concept(id)) {
+            for stray in strays.extent(&concept.intent()) {
+                let home = &mut homes[places[stray.index()]];
+                left -= usize::from(home.is_none());
+                home.get_or_insert(concept);
+            }
+        }
+    }
+    homes
 }

@@ -29,8 +29,9 @@ pub use paths::{Path, Stay};
 pub struct State(u32);
 
 impl State {
+    /// Its place among the [states](Timeline::states).
     #[inline]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
