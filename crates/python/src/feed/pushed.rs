@@ -44,7 +44,14 @@ pub fn lines(batch: &RecordBatch) -> Result<Vec<u8>, ReadError> {
         for (place, (key, cell)) in keys.iter().zip(record.iter()).enumerate() {
             text.extend((place > 0).then_some(b','));
             text.extend(key.as_bytes());
-            text.extend(json_string(&String::from_utf8_lossy(cell)).as_bytes());
+            if cell.iter().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\'))
+            {
+                text.push(b'"');
+                text.extend_from_slice(cell);
+                text.push(b'"');
+            } else {
+                text.extend(json_string(&String::from_utf8_lossy(cell)).as_bytes());
+            }
         }
         text.extend(b"}\n");
         Ok(())
