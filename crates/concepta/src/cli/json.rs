@@ -1,33 +1,54 @@
 //! The one-line JSON that `--json` prints. Keys keep their order, and names are safe to print.
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 
 use crate::io::json_string;
 use crate::stream::{Span, Time, rfc_3339};
 use crate::{AttributeId, Context};
 
 #[derive(Default)]
-pub struct Object(Vec<String>);
+pub struct Object(String);
 
 impl Object {
     /// Adds a key, with a value that prints as JSON.
     pub fn with(mut self, key: &str, value: impl Display) -> Self {
-        self.0.push(format!("{}: {value}", json_string(key)));
+        let gap = if self.0.is_empty() { "" } else { ", " };
+        write!(self.0, "{gap}{}: {value}", json_string(key)).expect("a value prints");
         self
+    }
+
+    /// With a last key, whose value is not kept but printed straight to where the object goes.
+    pub fn ending_in(self, key: &str, value: impl Display) -> impl Display {
+        let start = self.with(key, "").0;
+        fmt::from_fn(move |f| write!(f, "{{{start}{value}}}"))
     }
 }
 
 impl Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{{{}}}", self.0.join(", "))
+        write!(f, "{{{}}}", self.0)
     }
 }
 
 pub const NULL: &str = "null";
 
 pub fn array(values: impl IntoIterator<Item: Display>) -> String {
-    let values: Vec<_> = values.into_iter().map(|value| value.to_string()).collect();
-    format!("[{}]", values.join(", "))
+    let mut text = String::new();
+    write_array(&mut text, values).expect("a value prints");
+    text
+}
+
+/// An array whose values are made one by one as it is printed.
+pub fn long_array<I: IntoIterator<Item: Display>>(values: impl Fn() -> I) -> impl Display {
+    fmt::from_fn(move |f| write_array(f, values()))
+}
+
+fn write_array(out: &mut impl Write, values: impl IntoIterator<Item: Display>) -> fmt::Result {
+    out.write_char('[')?;
+    for (place, value) in values.into_iter().enumerate() {
+        write!(out, "{}{value}", if place == 0 { "" } else { ", " })?;
+    }
+    out.write_char(']')
 }
 
 pub fn names(names: impl IntoIterator<Item: AsRef<str>>) -> String {

@@ -1,4 +1,4 @@
-use std::io::{Write, stdout};
+use std::io::{BufWriter, Write, stdout};
 
 use crate::Lattice;
 use crate::draw::{Figure, Format, Style};
@@ -109,12 +109,15 @@ impl Transitions {
         }
         if picture.is_none() || running.json {
             let report = timings.compute.add(|| self.report(&timeline))?;
-            let text = timings.write.add(|| match running.json {
-                true => format!("{}\n", report.json(heading.json(), self.show)),
-                false => format!("{heading}{}", report.text(self.show)),
-            });
             progress::hide();
-            stdout().write_all(text.as_bytes())?;
+            timings.write.add(|| {
+                let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
+                match running.json {
+                    true => report.json(heading.json(), self.show, &mut out)?,
+                    false => write!(out, "{heading}{}", report.text(self.show))?,
+                }
+                out.flush()
+            })?;
         }
         running.report(&timings);
         Ok(())

@@ -40,9 +40,9 @@ impl Reporter {
             .with("top", size.top.map_or(json::NULL.into(), |top| top.to_string()))
             .with("threshold", report.live.threshold);
         let Some((timeline, moved)) = self.timeline(report) else { return format!("{object}\n") };
-        let edges = Edges::new(&timeline, Reach::Step, None).json_array(None);
+        let edges = Edges::new(&timeline, Reach::Step, None);
         let object = object.with("steps", timeline.step_count()).with("moved", moved);
-        format!("{}\n", object.with("temporal_edges", edges))
+        format!("{}\n", object.ending_in("temporal_edges", edges.json_array(None)))
     }
 
     fn timeline(&self, report: &Report) -> Option<(Timeline, u64)> {

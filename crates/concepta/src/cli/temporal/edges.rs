@@ -1,15 +1,19 @@
 //! The temporal edges between object concepts.
 
-use crate::AttributeId;
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
 use crate::stream::{Edge, Reach, Timeline, Transitions};
 use indicatif::HumanCount;
 
+use super::words::JsonIntents;
 use super::{Report, SHOWN, words};
 use crate::cli::json;
 use crate::cli::table::counted;
 
 pub struct Edges<'a> {
     timeline: &'a Timeline,
+    intents: JsonIntents<'a>,
     reach: Reach,
     pub kept: Transitions,
     /// The number of edges before `--min-tes`, if that is given.
@@ -20,7 +24,8 @@ impl<'a> Edges<'a> {
     pub fn new(timeline: &'a Timeline, reach: Reach, min_tes: Option<f64>) -> Self {
         let all = timeline.transitions(reach);
         let unfiltered = min_tes.map(|_| all.edges.len());
-        Self { timeline, reach, kept: all.at_least(min_tes.unwrap_or(0.0)), unfiltered }
+        let kept = all.at_least(min_tes.unwrap_or(0.0));
+        Self { timeline, intents: JsonIntents::new(timeline), reach, kept, unfiltered }
     }
 
     /// A table of the first edges. A change has a second line, so that long intents stay readable.
@@ -67,13 +72,11 @@ impl<'a> Edges<'a> {
         )
     }
 
-    pub fn json_array(&self, show: Option<usize>) -> String {
-        let Self { timeline, kept, .. } = self;
-        let edge = |edge: &Edge| {
-            json_edge(timeline, [edge.from, edge.to].map(|state| timeline.intent(state)), edge)
-        };
-        let edges = kept.edges.iter().take(show.unwrap_or(usize::MAX)).map(edge);
-        json::array(edges)
+    pub fn json_array(&self, show: Option<usize>) -> impl Display {
+        json::long_array(move || {
+            let edges = self.kept.edges.iter().take(show.unwrap_or(usize::MAX));
+            edges.map(|edge| json_edge([edge.from, edge.to].map(|it| self.intents.get(it)), edge))
+        })
     }
 
     /// The commonest changes.
@@ -82,19 +85,24 @@ impl<'a> Edges<'a> {
     }
 }
 
-pub(super) fn json_edge<C>(
-    timeline: &Timeline,
-    [from, to]: [&[AttributeId]; 2],
-    edge: &Edge<C>,
-) -> json::Object {
-    let [from, to] = [from, to].map(|intent| words::json_intent(timeline, intent));
-    let ends = json::Object::default().with("from", from).with("to", to);
-    ends.with("count", edge.count).with("support", edge.support).with("weight", edge.weight)
+/// An edge, given its two intents as JSON.
+pub(super) fn json_edge<C>([from, to]: [&str; 2], edge: &Edge<C>) -> impl Display {
+    let Edge { count, support, weight, .. } = *edge;
+    fmt::from_fn(move |f| {
+        write!(f, r#"{{"from": {from}, "to": {to}, "count": {count}, "#)?;
+        write!(f, r#""support": {support}, "weight": {weight}}}"#)
+    })
 }
 
 impl Report for Edges<'_> {
-    fn json(&self, start: json::Object, show: Option<usize>) -> json::Object {
-        start.with("pairs", self.kept.total).with("edges", self.json_array(show))
+    fn json(
+        &self,
+        start: json::Object,
+        show: Option<usize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let start = start.with("pairs", self.kept.total);
+        writeln!(out, "{}", start.ending_in("edges", self.json_array(show)))
     }
 
     fn text(&self, show: Option<usize>) -> String {

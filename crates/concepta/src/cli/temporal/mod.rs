@@ -6,6 +6,7 @@ mod question;
 mod words;
 
 use std::fmt;
+use std::io::{self, Write};
 
 use crate::draw::Style;
 use crate::io::scale::Scales;
@@ -76,7 +77,8 @@ pub fn in_column_order(timeline: Timeline, scales: &str) -> Timeline {
 
 /// One of the answers. `show` is the most rows that were asked for.
 pub trait Report {
-    fn json(&self, start: json::Object, show: Option<usize>) -> json::Object;
+    fn json(&self, start: json::Object, show: Option<usize>, out: &mut dyn Write)
+    -> io::Result<()>;
     fn text(&self, show: Option<usize>) -> String;
 }
 

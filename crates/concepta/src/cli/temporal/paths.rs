@@ -1,9 +1,12 @@
 //! The frequent paths, and one entity's track.
 
+use std::io::{self, Write};
+
 use crate::io::{json_string, printable};
 use crate::stream::{Path, State, Stay, Time, Timeline, rfc_3339};
 use indicatif::HumanCount;
 
+use super::words::JsonIntents;
 use super::{Report, SHOWN, words};
 use crate::cli::json;
 use crate::cli::table::counted;
@@ -22,15 +25,20 @@ impl<'a> Paths<'a> {
 }
 
 impl Report for Paths<'_> {
-    fn json(&self, start: json::Object, show: Option<usize>) -> json::Object {
-        let intent =
-            |state: &State| words::json_intent(self.timeline, self.timeline.intent(*state));
+    fn json(
+        &self,
+        start: json::Object,
+        show: Option<usize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let intents = JsonIntents::new(self.timeline);
+        let intent = |state: &State| intents.get(*state);
         let path = |Path { states, count, entities, duration }: &Path| {
             let path = json::Object::default().with("path", json::array(states.iter().map(intent)));
             path.with("count", count).with("entities", entities).with("duration", duration)
         };
-        let paths = self.paths.iter().take(show.unwrap_or(usize::MAX));
-        start.with("paths", json::array(paths.map(path)))
+        let paths = || self.paths.iter().take(show.unwrap_or(usize::MAX)).map(path);
+        writeln!(out, "{}", start.ending_in("paths", json::long_array(paths)))
     }
 
     fn text(&self, show: Option<usize>) -> String {
@@ -75,15 +83,21 @@ impl<'a> Track<'a> {
 }
 
 impl Report for Track<'_> {
-    fn json(&self, start: json::Object, show: Option<usize>) -> json::Object {
+    fn json(
+        &self,
+        start: json::Object,
+        show: Option<usize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let stay = |stay: &Stay| {
             let [start, end] = self.times(stay).map(|time| json::time(Some(time)));
             let intent = words::json_intent(self.timeline, self.timeline.intent(stay.state));
             let times = json::Object::default().with("start", start).with("end", end);
             times.with("objects", stay.objects).with("intent", intent)
         };
-        let stays = self.stays.iter().take(show.unwrap_or(usize::MAX));
-        start.with("entity", json_string(self.entity)).with("track", json::array(stays.map(stay)))
+        let stays = || self.stays.iter().take(show.unwrap_or(usize::MAX)).map(stay);
+        let start = start.with("entity", json_string(self.entity));
+        writeln!(out, "{}", start.ending_in("track", json::long_array(stays)))
     }
 
     fn text(&self, show: Option<usize>) -> String {

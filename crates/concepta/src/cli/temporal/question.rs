@@ -1,5 +1,7 @@
 //! What follows or precedes some attributes.
 
+use std::io::{self, Write};
+
 use crate::AttributeId;
 use crate::stream::{Direction, Edge, Outcome, Reach, Timeline};
 use indicatif::HumanCount;
@@ -51,7 +53,12 @@ impl<'a> Question<'a> {
 }
 
 impl Report for Question<'_> {
-    fn json(&self, start: json::Object, show: Option<usize>) -> json::Object {
+    fn json(
+        &self,
+        start: json::Object,
+        show: Option<usize>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let Self { timeline, from, to, .. } = self;
         let or_null = |number: Option<f64>| number.map_or(json::NULL.into(), |it| it.to_string());
         let outcome = |(attributes, outcome): &(Vec<_>, Outcome)| {
@@ -67,12 +74,9 @@ impl Report for Question<'_> {
         let outcomes = self.outcomes.iter().take(show.unwrap_or(usize::MAX)).map(outcome);
         let key = if self.direction == Direction::After { "follows" } else { "precedes" };
         let answer = start.with(key, json::array(outcomes));
-        match &self.edge {
-            Some(edge) => {
-                answer.with("edges", json::array([json_edge(timeline, [from, to], edge)]))
-            }
-            None => answer,
-        }
+        let Some(edge) = &self.edge else { return writeln!(out, "{answer}") };
+        let [from, to] = [from, to].map(|intent| words::json_intent(timeline, intent));
+        writeln!(out, "{}", answer.with("edges", json::array([json_edge([&from, &to], edge)])))
     }
 
     fn text(&self, show: Option<usize>) -> String {

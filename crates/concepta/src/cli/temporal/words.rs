@@ -1,5 +1,7 @@
 //! States, changes, shares and lengths of time, for a person to read.
 
+use std::sync::OnceLock;
+
 use crate::AttributeId;
 use crate::stream::{Length, Reach, State, Timeline};
 use console::{Alignment, measure_text_width, pad_str};
@@ -17,6 +19,23 @@ pub fn intent(timeline: &Timeline, attributes: &[AttributeId]) -> String {
 
 pub fn json_intent(timeline: &Timeline, attributes: &[AttributeId]) -> String {
     json::attributes(timeline.vocabulary(), attributes)
+}
+
+/// The states' intents as JSON, each made when it is first needed.
+pub struct JsonIntents<'a> {
+    timeline: &'a Timeline,
+    made: Vec<OnceLock<String>>,
+}
+
+impl<'a> JsonIntents<'a> {
+    pub fn new(timeline: &'a Timeline) -> Self {
+        Self { timeline, made: vec![OnceLock::new(); timeline.states().len()] }
+    }
+
+    pub fn get(&self, state: State) -> &str {
+        let make = || json_intent(self.timeline, self.timeline.intent(state));
+        self.made[state.index()].get_or_init(make)
+    }
 }
 
 /// A row with a step's change in its last column, to stand under the concept that it leaves.
