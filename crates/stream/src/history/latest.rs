@@ -8,10 +8,12 @@ use std::collections::BinaryHeap;
 
 use concepta_core::AttributeId;
 
+use super::block::Block;
 use super::error::Result;
 use super::ranges::Overlap;
 use super::rows::includes;
-use super::tree::Node;
+use super::summary::Tally;
+use super::tree::{Node, Part};
 use super::{History, Ranges};
 use crate::Time;
 
@@ -67,6 +69,21 @@ impl Newest {
         self.kept.push(Reverse((rank, found)));
     }
 
+    /// Offers those of some events of a block whose rows match.
+    fn offer_events(&mut self, block: u64, events: &Block, picked: &[u32], asked: &[AttributeId]) {
+        let mut is_match = vec![None; events.rows.len()];
+        for &index in picked.iter().rev() {
+            let (at, outline) = (index as usize, &events.outline);
+            let (number, rank) = (events.row_of[at], (outline.time(at), block, index));
+            if self.wants(rank) {
+                let row = events.rows.get(number);
+                if *is_match[number as usize].get_or_insert_with(|| includes(row, asked)) {
+                    self.offer(rank, Some(outline.position(at)), || "", row);
+                }
+            }
+        }
+    }
+
     pub fn finish(self) -> Vec<Match> {
         self.kept.into_sorted_vec().into_iter().map(|Reverse((_, found))| found).collect()
     }
@@ -82,15 +99,32 @@ struct Lead {
 }
 
 impl History {
-    /// The last so many events of the ranges that have some rising attributes, the newest first.
-    pub(super) fn latest_events(
+    /// The `latest` so many events of the ranges that have some rising attributes, the newest first.
+    /// On the way, `count` gets rows that together have each event once, and says if they match.
+    pub(super) fn find_events(
         &self,
         ranges: &Ranges,
         asked: &[AttributeId],
-        count: usize,
+        latest: usize,
+        mut count: impl FnMut(&[AttributeId], Tally) -> bool,
     ) -> Result<Vec<Match>> {
-        let (mut newest, mut leads) = (Newest::new(count), BinaryHeap::new());
-        self.add_leads(self.roots(), ranges, &mut leads)?;
+        let (mut newest, mut leads) = (Newest::new(latest), BinaryHeap::new());
+        let mut matches = 0;
+        for part in self.parts(ranges, |label| label.has_summary)?.iter().rev() {
+            let (summary, events) = self.summary_of(ranges, part)?;
+            let mut found = Tally::NONE;
+            summary.iter().filter(|&(row, it)| count(row, it)).for_each(|(_, it)| found.add(it));
+            matches += found.count;
+            let Part { node, overlap, .. } = *part;
+            let bound = (found.last, last_block(node), u32::MAX);
+            match events {
+                _ if found.count == 0 || !newest.wants(bound) => {}
+                Some((block, picked)) => newest.offer_events(node.index, &block, &picked, asked),
+                None => leads.push(Lead { bound, node, overlap, has_unread_summary: false }),
+            }
+        }
+        // Knowing how many there are ends the search at the last of them.
+        newest.count = matches.min(latest as u64) as usize;
         while let Some(lead) = leads.pop().filter(|lead| newest.wants(lead.bound)) {
             let Lead { bound: (_, block, index), node, overlap, .. } = lead;
             if lead.has_unread_summary {
@@ -102,14 +136,7 @@ impl History {
                 self.add_leads(node.children(), ranges, &mut leads)?;
             } else {
                 let events = self.block(block)?;
-                let is_match: Vec<_> = events.rows.iter().map(|row| includes(row, asked)).collect();
-                for index in ranges.pick(&events.outline, overlap).into_iter().rev() {
-                    let (at, outline) = (index as usize, &events.outline);
-                    let (row, rank) = (events.row_of[at], (outline.time(at), block, index));
-                    if is_match[row as usize] {
-                        newest.offer(rank, Some(outline.position(at)), || "", events.rows.get(row));
-                    }
-                }
+                newest.offer_events(block, &events, &ranges.pick(&events.outline, overlap), asked);
             }
         }
         Ok(newest.finish())

@@ -36,9 +36,10 @@ impl Novelty {
         let (model, rows) = (history.settings().model, Supersets::new(crosses));
         let mut novelty = Self { model, rows, objects, name: Vec::new(), row: Vec::new() };
         if model == Model::Rows {
-            history.summaries(&Ranges::all(), |summary| {
-                Ok(summary.iter().try_for_each(|(row, _)| novelty.rows.insert(row).map(drop))?)
-            })?;
+            for part in history.parts(&Ranges::all(), |label| label.has_summary)? {
+                let (summary, _) = history.summary_of(&Ranges::all(), &part)?;
+                summary.iter().try_for_each(|(row, _)| novelty.rows.insert(row).map(drop))?;
+            }
         } else {
             history.events(&Ranges::all(), |event| novelty.see(event).map(drop))?;
         }

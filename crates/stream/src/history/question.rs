@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use concepta_core::AttributeId;
 
+use super::block::Block;
 use super::error::{HistoryError, Result};
 use super::latest::{Match, Newest};
 use super::objects::Object;
@@ -12,9 +13,12 @@ use super::period::Periods;
 use super::ranges::Overlap;
 use super::rows::{includes, rising};
 use super::summary::{Summary, Tally};
-use super::tree::Label;
+use super::tree::{Label, Part};
 use super::{History, Ranges};
 use crate::{Model, Time};
+
+/// A block, and the indexes of some of its events.
+type Picked = (Block, Vec<u32>);
 
 /// What history says of some attributes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,12 +90,7 @@ impl History {
             held == asked.len()
         };
         let latest = if self.settings().model == Model::Rows {
-            self.summaries(ranges, |summary| {
-                summary.iter().for_each(|(row, tally)| _ = count(row, tally));
-                Ok(())
-            })?;
-            // Knowing how many there are ends the search at the last of them.
-            self.latest_events(ranges, &asked, matches.count.min(latest as u64) as usize)?
+            self.find_events(ranges, &asked, latest, count)?
         } else {
             let mut newest = Newest::new(latest);
             self.objects(ranges, |object| {
@@ -165,21 +164,18 @@ impl History {
         Ok(())
     }
 
-    /// Visits summaries that together have each event of the ranges once.
-    pub(super) fn summaries(
+    /// The summary of a part's events in the ranges. If it is not a stored one, also the block and
+    /// those events.
+    pub(super) fn summary_of(
         &self,
         ranges: &Ranges,
-        mut visit: impl FnMut(&Summary) -> Result<()>,
-    ) -> Result<()> {
-        for part in self.parts(ranges, |label| label.has_summary)? {
-            if part.label.has_summary && part.overlap == Overlap::All {
-                visit(&self.summary(part.node)?)?;
-            } else {
-                let block = self.block(part.node.index)?;
-                let picked = ranges.pick(&block.outline, part.overlap);
-                visit(&Summary::of(&block, picked.iter().map(|&index| index as usize)))?;
-            }
+        part: &Part,
+    ) -> Result<(Summary, Option<Picked>)> {
+        if part.label.has_summary && part.overlap == Overlap::All {
+            return Ok((self.summary(part.node)?, None));
         }
-        Ok(())
+        let block = self.block(part.node.index)?;
+        let picked = ranges.pick(&block.outline, part.overlap);
+        Ok((Summary::of(&block, picked.iter().map(|&index| index as usize)), Some((block, picked))))
     }
 }
