@@ -11,7 +11,7 @@ use super::spool::Cells;
 use super::{Cell, Options, header};
 use crate::scale::dictionary::Dictionary;
 use crate::scale::profile::{Evidence, FEW_NUMBERS, Profile, Word};
-use crate::scale::{Notation, Scale, cell, is_id, number};
+use crate::scale::{Decimal, Notation, Scale, cell, is_id, number};
 
 const MOST_CODES: usize = u16::MAX as usize - BLOCK_ROWS;
 
@@ -102,9 +102,9 @@ impl Column {
                 let code = self.code(cell, row);
                 self.cells.codes.push(code);
             }
-            Keep::Numbers => self.add_number(cell.bytes(), row),
+            Keep::Numbers => self.add_number(cell, row),
             Keep::NumbersAndText => {
-                self.add_number(cell.bytes(), row);
+                self.add_number(cell, row);
                 self.add_text(cell.bytes());
             }
             Keep::Text => self.add_text(cell.bytes()),
@@ -113,7 +113,6 @@ impl Column {
     }
 
     /// Adds the rows from `first` on, whose cells are at `places` in a list of `count`.
-    #[cfg(feature = "arrow")]
     pub fn add_listed<'a>(
         &mut self,
         places: &[u16],
@@ -138,7 +137,6 @@ impl Column {
     }
 
     /// Whether typed numbers can go straight into its cells, as their text would give the same.
-    #[cfg(feature = "arrow")]
     pub fn takes_numbers(&self) -> bool {
         let is_number = |word: &String| word.parse::<f64>().is_ok_and(f64::is_finite);
         self.keep == Keep::Numbers && self.is_typed && !self.missing.iter().any(is_number)
@@ -164,10 +162,14 @@ impl Column {
     }
 
     #[inline(always)]
-    fn add_number(&mut self, cell: &[u8], row: u64) {
+    fn add_number(&mut self, cell: Cell, row: u64) {
         let decimal = self.notation.mark(self.is_typed);
-        let quick = self.missing.is_empty().then(|| number::parse(cell, decimal)).flatten();
-        let number = quick.unwrap_or_else(|| self.number_with_care(cell, row));
+        let quick = match decimal {
+            _ if !self.missing.is_empty() => None,
+            Decimal::Point if let Some(number) = cell.short_number() => Some(number),
+            _ => number::parse(cell.bytes(), decimal),
+        };
+        let number = quick.unwrap_or_else(|| self.number_with_care(cell.bytes(), row));
         self.cells.numbers.push(number);
     }
 

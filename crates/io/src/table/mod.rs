@@ -6,7 +6,6 @@
 //!
 //! [`CsvParser`] and [`JsonParser`] make single [`Record`]s, for input that never ends.
 
-#[cfg(feature = "arrow")]
 mod arrow;
 mod block;
 mod census;
@@ -34,7 +33,6 @@ use crate::read::{Fault, Lines};
 use crate::scale::profile::Profile;
 use crate::scale::{CellError, Notation, Scales, is_id, roles};
 use crate::{Format, Input};
-#[cfg(feature = "arrow")]
 pub use arrow::{arrow_columns, arrow_records};
 pub use census::{Census, CensusError};
 use column::Column;
@@ -60,7 +58,7 @@ trait Rows {
     fn read(&mut self, record: &mut Record) -> Result<bool, Fault>;
 }
 
-/// Records under named columns. Every format of tables comes down to this.
+/// Records under named columns. Every format that is stored by row comes down to this.
 trait Source: Rows {
     /// The names of the columns so far. Each record is as long as the header is after reading it.
     fn header(&self) -> &[String];
@@ -100,9 +98,7 @@ impl Table {
                 table.notes.extend(note);
                 table
             }
-            Format::Parquet => {
-                gather::table(name, parquet::File::open(input.whole()?)?, options, None)?
-            }
+            Format::Parquet => parquet::read(&name, input.whole()?, options)?,
             Format::JsonLines => {
                 gather::table(name, jsonl::File::new(Lines::new(input.text())), options, None)?
             }

@@ -1,157 +1,71 @@
-//! A Parquet file, as rows of text. A struct gives a column for each of its fields.
+//! A Parquet file, as Arrow's record batches.
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
+use arrow_array::RecordBatchReader;
+use arrow_schema::{DataType, FieldRef, Fields, Schema, TimeUnit};
 use bytes::Bytes;
-use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit};
-use parquet::errors::ParquetError;
-use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::record::reader::RowIter;
-use parquet::record::{Field, Row};
-use parquet::schema::types::Type;
-
-use super::record::print;
-use super::typed::{
-    DAY, column_name, write_bytes, write_clock, write_double, write_float, write_time,
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
+    ParquetRecordBatchReaderBuilder,
 };
-use super::{Record, Rows, Source};
+use parquet::basic::Type;
+use parquet::errors::ParquetError;
+
+use super::{Options, Table, arrow};
+use crate::Cause;
 use crate::read::Fault;
-use crate::scale::cell::ITEM;
-use crate::{Cause, limits};
 
-pub(super) struct File {
-    rows: RowIter<'static>,
-    header: Vec<String>,
-    shapes: Vec<Shape>,
-    count: u64,
+/// As an offset, since Arrow prints no time in a named zone without a database of zones.
+const UTC: &str = "+00:00";
+
+pub(super) fn read(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Table, Fault> {
+    // The library panics on some damaged files, in reading them or in printing their values.
+    let read = AssertUnwindSafe(|| {
+        let batches = open(bytes.into()).map_err(damaged)?;
+        arrow::read(name, &batches.schema(), &mut batches.map(|it| it.map_err(damaged)), options)
+    });
+    catch_unwind(read).map_err(|_| damaged("it is damaged, or has an unknown type"))?
 }
 
-/// What a field's values do not say of themselves.
-enum Shape {
-    Plain,
-    /// Nanoseconds come as a bare number, and no unit says whether it counts in UTC or on the wall.
-    Time {
-        nanoseconds: i128,
-        is_utc: bool,
-    },
-    /// A time of day in nanoseconds is a bare number too.
-    Clock,
-    Struct(Vec<Shape>),
+fn damaged(error: impl Display) -> Fault {
+    Cause::invalid("Parquet", error).into()
 }
 
-/// Runs the library, which panics on some damaged files and on types that it does not know.
-fn guarded<T>(work: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Fault> {
-    let damaged = |error: &dyn Display| Cause::invalid("Parquet", error).into();
-    let result = catch_unwind(AssertUnwindSafe(work));
-    result.map_err(|_| damaged(&"it is damaged, or has an unknown type"))?.map_err(|e| damaged(&e))
+fn open(bytes: Bytes) -> Result<ParquetRecordBatchReader, ParquetError> {
+    // Parquet's own types count, so that a file means the same whatever wrote it.
+    let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+    let plain = ArrowReaderMetadata::load(&bytes, options.clone())?;
+    let leaves = plain.parquet_schema().columns();
+    let mut stored = leaves.iter().map(|leaf| leaf.physical_type());
+    let fields: Fields =
+        plain.schema().fields().iter().map(|it| retyped(it, &mut stored)).collect();
+    let options = options.with_schema(Arc::new(Schema::new(fields)));
+    let metadata = ArrowReaderMetadata::try_new(plain.metadata().clone(), options)?;
+    ParquetRecordBatchReaderBuilder::new_with_metadata(bytes, metadata)
+        .with_batch_size(arrow::strip_rows(leaves.len()))
+        .build()
 }
 
-impl File {
-    pub fn open(bytes: Vec<u8>) -> Result<Self, Fault> {
-        let reader = guarded(|| SerializedFileReader::new(Bytes::from(bytes)))?;
-        let mut header = Vec::new();
-        let shapes = shapes(reader.metadata().file_metadata().schema(), "", &mut header);
-        Ok(Self { rows: RowIter::from_file_into(Box::new(reader)), header, shapes, count: 0 })
-    }
-}
-
-/// The shapes of a group's fields. Their columns go on the end of the header.
-fn shapes(group: &Type, prefix: &str, header: &mut Vec<String>) -> Vec<Shape> {
-    let shape = |field: &Type| {
-        let (info, name) = (field.get_basic_info(), format!("{prefix}{}", field.name().trim()));
-        let is_repeated = info.has_repetition() && info.repetition() == Repetition::REPEATED;
-        if field.is_group() && info.converted_type() == ConvertedType::NONE && !is_repeated {
-            return Shape::Struct(shapes(field, &format!("{name}."), header));
+/// The field as it is best read. `stored` gives the physical type of each leaf in turn.
+fn retyped(field: &FieldRef, stored: &mut dyn Iterator<Item = Type>) -> FieldRef {
+    let kind = match field.data_type() {
+        DataType::Struct(fields) => {
+            DataType::Struct(fields.iter().map(|field| retyped(field, stored)).collect())
         }
-        header.push(column_name(name));
-        let time = match info.logical_type_ref() {
-            Some(LogicalType::Timestamp(time)) => time,
-            Some(LogicalType::Time(_)) => return Shape::Clock,
-            _ => return Shape::Plain,
-        };
-        let nanoseconds = match time.unit {
-            TimeUnit::MILLIS => 1_000_000,
-            TimeUnit::MICROS => 1000,
-            TimeUnit::NANOS => 1,
-        };
-        Shape::Time { nanoseconds, is_utc: time.is_adjusted_to_u_t_c }
+        DataType::List(item) => DataType::List(retyped(item, stored)),
+        DataType::Map(entry, is_sorted) => DataType::Map(retyped(entry, stored), *is_sorted),
+        leaf => match (leaf, stored.next()) {
+            // Spark's times are instants, and in nanoseconds those after 2262 would overflow.
+            (_, Some(Type::INT96)) => DataType::Timestamp(TimeUnit::Millisecond, Some(UTC.into())),
+            (DataType::Timestamp(unit, Some(_)), _) => DataType::Timestamp(*unit, Some(UTC.into())),
+            // A view does not copy a value that the file holds once for many rows.
+            (DataType::Utf8, _) => DataType::Utf8View,
+            (DataType::Binary, _) => DataType::BinaryView,
+            _ => leaf.clone(),
+        },
     };
-    group.get_fields().iter().map(|field| &**field).map(shape).collect()
-}
-
-/// Appends the cells of a struct, which can be null.
-fn push(row: Option<&Row>, shapes: &[Shape], record: &mut Record) {
-    let mut fields = row.into_iter().flat_map(Row::get_column_iter).map(|(_, field)| field);
-    for shape in shapes {
-        match (shape, fields.next().unwrap_or(&Field::Null)) {
-            (Shape::Struct(inner), Field::Group(row)) => push(Some(row), inner, record),
-            (Shape::Struct(inner), _) => push(None, inner, record),
-            (
-                &Shape::Time { nanoseconds, is_utc },
-                &(Field::Long(count)
-                | Field::TimestampMillis(count)
-                | Field::TimestampMicros(count)),
-            ) => record.push_with(|out| write_time(i128::from(count) * nanoseconds, is_utc, out)),
-            (Shape::Clock, &Field::Long(count)) => {
-                record.push_with(|out| write_clock(count, 9, out))
-            }
-            (_, field) => {
-                record.push_with(|out| write(field, out));
-                record.mark_typed(matches!(
-                    field,
-                    Field::Double(_) | Field::Float(_) | Field::Float16(_) | Field::Decimal(_)
-                ));
-            }
-        }
-    }
-}
-
-fn write(field: &Field, out: &mut Vec<u8>) {
-    match field {
-        Field::Null => {}
-        Field::Str(text) => print(out, text),
-        &Field::Double(number) => write_double(number, out),
-        &Field::Float(number) => write_float(number, out),
-        &Field::Float16(number) => write_float(number.into(), out),
-        Field::Bytes(bytes) => write_bytes(bytes.data(), out),
-        &Field::TimeMillis(count) => write_clock(count.into(), 3, out),
-        &Field::TimeMicros(count) => write_clock(count, 6, out),
-        &Field::Date(days) => write_time(i128::from(days) * DAY, false, out),
-        &Field::TimestampMillis(count) => write_time(i128::from(count) * 1_000_000, true, out),
-        &Field::TimestampMicros(count) => write_time(i128::from(count) * 1000, true, out),
-        Field::ListInternal(list) => list.elements().iter().for_each(|item| {
-            out.push(ITEM);
-            write(item, out);
-        }),
-        Field::MapInternal(map) => map.entries().iter().for_each(|(key, value)| {
-            out.push(ITEM);
-            write(key, out);
-            out.push(b':');
-            write(value, out);
-        }),
-        other => print(out, other),
-    }
-}
-
-impl Rows for File {
-    fn read(&mut self, record: &mut Record) -> Result<bool, Fault> {
-        record.clear();
-        self.count += 1;
-        record.line = self.count;
-        let row = guarded(|| {
-            let row = self.rows.next().transpose()?;
-            Ok(row.map(|row| push(Some(&row), &self.shapes, record)))
-        })?;
-        if record.size() > limits::LINE_BYTES {
-            return Err(Cause::LONG_LINE.at(record.line));
-        }
-        Ok(row.is_some())
-    }
-}
-
-impl Source for File {
-    fn header(&self) -> &[String] {
-        &self.header
-    }
+    Arc::new(field.as_ref().clone().with_data_type(kind))
 }

@@ -32,7 +32,6 @@ pub(crate) struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     /// The first `len` bytes. Only with `PADDING` bytes in all is a short cell known to be short.
-    #[cfg(feature = "arrow")]
     #[inline]
     pub fn new(padded: &'a [u8], len: usize) -> Self {
         Self { padded, len }

@@ -4,6 +4,7 @@ mod damage;
 mod defaults;
 mod definitions;
 mod large;
+mod parquet_files;
 mod parts;
 mod saved;
 mod scaler;

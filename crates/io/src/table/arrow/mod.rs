@@ -1,7 +1,7 @@
 //! Arrow's record batches as a table, read a column at a time.
 //!
-//! Cells are spelled as those of a Parquet file, and blocks end at the same rows, so the two give
-//! one context. How the rows are split into batches makes no difference.
+//! Parquet files and dataframes both come this way. How the rows are split into batches makes no
+//! difference.
 
 mod records;
 mod spell;
@@ -13,7 +13,7 @@ use std::cell::LazyCell;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch, RecordBatchReader};
 use arrow_buffer::NullBuffer;
-use arrow_schema::{ArrowError, DataType, Fields};
+use arrow_schema::{ArrowError, DataType, Fields, Schema};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::gather::{BLOCK_ROWS, Pass};
@@ -38,29 +38,36 @@ impl Table {
     /// If the batches cannot be read, or two columns have one name. A line is a row, from 1.
     pub fn from_arrow(
         name: &str,
-        mut batches: impl RecordBatchReader,
+        batches: impl RecordBatchReader,
         options: &Options,
     ) -> Result<Self, ReadError> {
-        read(name, &mut batches, options).map_err(|fault| fault.named(name))
+        let (schema, mut batches) = (batches.schema(), batches.map(|it| it.map_err(invalid)));
+        read(name, &schema, &mut batches, options).map_err(|fault| fault.named(name))
     }
 }
 
-fn read(
+/// How many rows of a table of this width are spelled at a time.
+pub(super) fn strip_rows(columns: usize) -> usize {
+    (STRIP_CELLS / columns.max(1)).clamp(256, BLOCK_ROWS)
+}
+
+pub(super) fn read(
     name: &str,
-    batches: &mut dyn RecordBatchReader,
+    schema: &Schema,
+    batches: &mut dyn Iterator<Item = Result<RecordBatch, Fault>>,
     options: &Options,
 ) -> Result<Table, Fault> {
-    let (schema, mut header) = (batches.schema(), Vec::new());
+    let mut header = Vec::new();
     add_names(schema.fields(), "", &mut header);
     let mut pass = Pass::new(name.into(), options, None);
     pass.add_columns(&header)?;
     let strips = header.iter().map(|_| Strip::default()).collect();
     let mut reading = Reading { pass, strips, hashes: vec![0; header.len()] };
 
-    let step = (STRIP_CELLS / header.len().max(1)).clamp(256, BLOCK_ROWS);
+    let step = strip_rows(header.len());
     let mut last = None;
     for batch in batches {
-        let batch = batch.map_err(invalid)?;
+        let batch = batch?;
         let leaves = leaves(&batch);
         if leaves.len() != header.len() {
             return Err(Cause::invalid("Arrow", "a batch does not fit the schema").into());
