@@ -56,7 +56,10 @@ pub(crate) fn alike<'a>(values: impl Iterator<Item = Cow<'a, str>>) -> Option<[S
     // Short codes often differ in case alone on purpose.
     values.filter(|value| value.chars().filter(|c| c.is_alphabetic()).count() > 2).find_map(
         |value| {
-            let folded = value.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+            let folded = match value.trim_end_matches('.') {
+                plain if plain.is_ascii() => plain.to_ascii_lowercase(),
+                other => other.nfkc().flat_map(char::to_lowercase).collect(),
+            };
             let first = seen.entry(folded).or_insert_with(|| value.clone());
             (*first != value).then(|| [first.to_string(), value.into()])
         },

@@ -27,6 +27,8 @@ pub(crate) struct Rule {
     decimal: Decimal,
     clock: Clock,
     labels: Labels,
+    /// The items of lists as they are spelled, so that each is interpreted once.
+    items: HashMap<Box<str>, Option<Label>>,
     confidence: Degree,
     /// The labels of the last cell whose degrees are under 1.
     partial: Vec<(Label, Degree)>,
@@ -135,6 +137,7 @@ impl Rule {
             decimal: notation.mark(false),
             clock: clock.order(notation.dates),
             labels,
+            items: HashMap::default(),
             confidence: scales.confidence(),
             partial: Vec::new(),
         }
@@ -256,9 +259,14 @@ impl Rule {
             }
             Scale::List(separator) => {
                 for item in items(&value, separator.as_deref()) {
-                    out.extend(
-                        cell::value(item.as_bytes(), &self.missing)?.map(|it| by_value(&it)),
-                    );
+                    if let Some(&label) = self.items.get(item) {
+                        out.extend(label);
+                        continue;
+                    }
+                    let label =
+                        cell::value(item.as_bytes(), &self.missing)?.map(|it| by_value(&it));
+                    self.items.insert(item.into(), label);
+                    out.extend(label);
                 }
             }
             Scale::Ordinal(levels) | Scale::Interordinal(levels) if !self.is_quantitative => {

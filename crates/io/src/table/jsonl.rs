@@ -163,7 +163,7 @@ impl<'de> Visitor<'de> for Field<'_> {
             cell.push(ITEM);
             match item {
                 Value::Null => {}
-                Value::String(text) => print(cell, text),
+                Value::String(text) => cell.extend_from_slice(text.as_bytes()),
                 other => print(cell, other),
             }
         }

@@ -50,6 +50,27 @@ fn cxt_reads_the_same_in_any_encoding() {
 }
 
 #[test]
+fn the_encoding_is_found_from_few_lines_far_down_and_from_many() {
+    use encoding_rs::{GBK, UTF_8, WINDOWS_1251, WINDOWS_1252};
+    let cases = [
+        (WINDOWS_1252, "läuft über", 5000),
+        (WINDOWS_1251, "Большая птица летает над морем", 1),
+        (GBK, "会飞的鸟", 1),
+        // The detector's share can end within a character.
+        (UTF_8, "飛ぶ", 1),
+        (UTF_8, "a飛ぶ", 1),
+        (UTF_8, "飛ぶ鳥", 1),
+    ];
+    for (encoding, word, every) in cases {
+        let name = |row| if row % every == 0 { word } else { "a plain name" };
+        let names: Vec<_> = (1..=10_000).map(name).collect();
+        let text = format!("B\n\n10000\n1\n\n{}\nm\n{}", names.join("\n"), "X\n".repeat(10_000));
+        let expected: Vec<_> = names.iter().map(|name| format!("{name}: m")).collect();
+        assert!(rows(&read("a.cxt", encoding.encode(&text).0)) == expected, "{word}");
+    }
+}
+
+#[test]
 fn a_late_change_of_encoding_is_an_error() {
     let names = "a long and plain name\n".repeat(60_000);
     let bytes = [b"B\n\n60000\n1\n\n", names.as_bytes(), b"l\xe4uft\n"].concat();

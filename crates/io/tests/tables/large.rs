@@ -51,3 +51,50 @@ fn a_key_of_json_lines_can_come_late() {
     let rows = rows(&try_read("a.jsonl", text, Options::default()).unwrap());
     assert_eq!(rows[4999..], ["5000: a=2", "5001: b=new"]);
 }
+
+#[test]
+fn many_numbers_fall_into_their_bins_however_they_are_spelled() {
+    let number = |row: usize| (row * 37 % 4001) as f64 / 8.0 - 250.0;
+    let bin = |row| match number(row) {
+        ..-0.125 => "n<-0.125",
+        ..12.5 => "-0.125<=n<12.5",
+        _ => "n>=12.5",
+    };
+    let spelled = |row| match (row % 4, number(row)) {
+        (0, n) => format!("{n}"),
+        (1, n) => format!("{n:.7}"),
+        (2, n) => format!("{n:e}"),
+        (_, n) => format!(" {n:+}"),
+    };
+    let text = table("n;k", 20_000, |row| spelled(row) + ";k");
+    for text in [text.replace('.', ","), text] {
+        let expected = (0..20_000).map(|row| format!("{}: {} k=k", row + 1, bin(row)));
+        let found = rows(&read(text, &["n=bins:-0.125,12.5", "k=nominal"]));
+        assert!(found.into_iter().eq(expected));
+    }
+}
+
+#[test]
+fn cells_of_one_byte_keep_their_values_before_and_after_a_longer_one() {
+    for cells in [
+        ["", "z", "a", "z", "", "za", "z", "b", "a"],
+        ["ab", "a", "", "b", "a", "", "ab", "b", "c"],
+    ] {
+        let context = read(table("c,k", 9, |row| format!("{},k", cells[row])), &["c=nominal"]);
+        let expected = cells.iter().zip(1..).map(|(cell, row)| match *cell {
+            "" => format!("{row}: k=k"),
+            _ => format!("{row}: c={cell} k=k"),
+        });
+        assert_eq!(rows(&context), expected.collect::<Vec<_>>());
+        assert_eq!(context.attribute_count(), 5);
+    }
+}
+
+#[test]
+fn the_delimiter_of_very_long_rows_is_found() {
+    let line = |cell: &dyn Fn(usize) -> String| (0..3000).map(cell).collect::<Vec<_>>().join(";");
+    let header = line(&|column| format!("depth in metres, at place {column}"));
+    let text = table(&header, 12, |row| line(&|column| ["x", ""][(row + column) % 2].into()));
+    let context = read(text.replace('\n', "\r\n"), &[]);
+    assert_eq!((context.object_count(), context.attribute_count()), (12, 3000));
+}

@@ -60,3 +60,14 @@ fn typed_numbers_keep_their_point_under_a_decimal_comma() {
         assert_eq!(read(options.clone()), read(Options::default()));
     }
 }
+
+#[test]
+fn an_item_of_lists_means_the_same_each_time_and_in_each_spelling() {
+    let text = r#"{"t": ["é", "?", " b"]}
+        {"t": ["b", "e\u0301", "?", null]}
+        {"t": ["?", " b"]}"#;
+    let mut options = Options::default();
+    options.scales.add_missing("?");
+    let expected = ["1: t=é t=b", "2: t=é t=b", "3: t=b"];
+    assert_eq!(rows(&try_read("a.jsonl", text, options).unwrap()), expected);
+}
