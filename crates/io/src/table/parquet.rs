@@ -38,6 +38,14 @@ fn open(bytes: Bytes) -> Result<ParquetRecordBatchReader, ParquetError> {
     // Parquet's own types count, so that a file means the same whatever wrote it.
     let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
     let plain = ArrowReaderMetadata::load(&bytes, options.clone())?;
+    // The library would read no rows if the total were 0, whatever the row groups hold.
+    let total = plain.metadata().file_metadata().num_rows();
+    let held: i128 = plain.metadata().row_groups().iter().map(|it| i128::from(it.num_rows())).sum();
+    if held != total.into() {
+        return Err(ParquetError::General(format!(
+            "its footer counts both {total} and {held} rows"
+        )));
+    }
     let leaves = plain.parquet_schema().columns();
     let mut stored = leaves.iter().map(|leaf| leaf.physical_type());
     let fields: Fields =

@@ -65,3 +65,17 @@ fn the_times_of_spark_are_instants_of_any_year() {
     let context = try_read("a", file.into_inner().unwrap(), scaled(&["at=nominal"])).unwrap();
     assert_eq!(attributes(&context), ["at=1970-01-01T00:00:00Z", "at=3000-01-01T00:00:00Z"]);
 }
+
+#[test]
+fn a_footer_that_counts_no_rows_does_not_hide_them() {
+    let column: ArrayRef = Arc::new(Int32Array::from_iter_values(0..37));
+    let batch = RecordBatch::try_from_iter([("n", column)]).unwrap();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+    writer.write(&batch).unwrap();
+    let mut file = writer.into_inner().unwrap();
+    // In Thrift's compact form: the total, and then a list of one row group.
+    let total = file.windows(4).position(|bytes| bytes == [0x16, 2 * 37, 0x19, 0x1c]).unwrap();
+    file[total + 1] = 0;
+    let message = try_read("a", file, Options::default()).unwrap_err().to_string();
+    assert!(message.ends_with("its footer counts both 0 and 37 rows"), "{message}");
+}
