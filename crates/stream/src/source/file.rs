@@ -7,14 +7,16 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 use std::thread;
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
 use concepta_io::{printable, printable_path};
 use same_file::Handle;
 use serde::{Deserialize, Serialize};
 
-use super::open::{CHUNK_BYTES, Mark, Open, Prefix, TAIL_BYTES};
-use super::rotated::Past;
+use super::open::{CHUNK_BYTES, Mark, Open, Prefix};
+use super::parts::parts;
+use super::rotated::{Past, names};
+use super::route::{Route, Stop};
 use super::{Poll, Sample, Source, SourceError, parse_bookmark};
 
 /// A file of events. It can be compressed, or in another encoding than UTF-8, unless it is followed.
@@ -31,11 +33,11 @@ pub struct FileSource {
     /// What has been acknowledged, and how much of that text the store had before.
     taken: Prefix,
     known: u64,
-    /// Until all of the file before this one has been acknowledged: its length, and the next `known`.
-    turn: Option<(u64, u64)>,
+    /// Until all of the file before this one has been acknowledged: its length, and the next `past`.
+    turn: Option<(u64, Past)>,
     /// Where to go on once the file is there.
     awaited: Option<Bookmark>,
-    notice: Option<&'static str>,
+    notice: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +48,12 @@ struct Bookmark {
     is_plain: bool,
     #[serde(default)]
     past: Past,
+}
+
+impl Bookmark {
+    fn mark(&self) -> Mark {
+        Mark(self.length, self.hash)
+    }
 }
 
 impl FileSource {
@@ -60,7 +68,7 @@ impl FileSource {
     pub fn follow(path: impl AsRef<Path>) -> Result<Self, SourceError> {
         let mut source = Self::new(path.as_ref(), true)?;
         if !source.path.try_exists()? && source.path.parent().is_some_and(Path::is_dir) {
-            source.notice = Some("it is not there, and is waited for");
+            source.notice = Some("it is not there, and is waited for".into());
             return Ok(source);
         }
         source.open_first().map(|()| source)
@@ -88,18 +96,24 @@ impl FileSource {
         if self.follows && !open.is_plain {
             return Err(SourceError::Failed("only plain UTF-8 text can be followed".into()));
         }
-        self.enter(open, false)?;
-        self.known = self.past.known(&self.path, self.follows)?.0;
-        self.awaited.take().map_or(Ok(()), |bookmark| self.go_to(bookmark))
+        self.enter(Stop::within(open, false, None));
+        match self.awaited.take() {
+            Some(bookmark) => self.go_to(bookmark),
+            None if self.past.left.is_empty() => Ok(()),
+            None => Ok(self.recognize()?),
+        }
     }
 
-    fn enter(&mut self, open: Open, is_part: bool) -> io::Result<()> {
-        let written = open.handle.as_file().metadata()?.modified()?;
-        if !is_part || self.past.written.is_none() {
-            self.past.written = Some(written);
-        }
-        (self.open, self.is_part, self.is_behind) = (Some(open), is_part, is_part);
-        Ok(())
+    fn route(&self, is_utf8: bool) -> Route<'_> {
+        Route { log: &self.path, past: &self.past, is_utf8: is_utf8 || self.follows }
+    }
+
+    fn enter(&mut self, Stop { open, is_part, words, past }: Stop) -> Poll {
+        let before = self.open.replace(open).map_or(0, |open| open.passed.length);
+        (self.is_part, self.is_behind) = (is_part, is_part);
+        let Some(past) = past else { return words.map_or(Poll::Quiet, Poll::Notice) };
+        self.turn = Some((before, past));
+        Poll::Restart(words.unwrap_or_default())
     }
 
     /// Whether the path leads to another file than the open one. A writer goes on with the old one
@@ -110,98 +124,81 @@ impl FileSource {
             && Handle::from_path(&self.path).is_ok_and(|other| Some(&other) != handle)
     }
 
-    fn restart(&mut self, open: Open, part: Option<u64>, words: String) -> io::Result<Poll> {
-        let length = self.open.as_ref().map_or(0, |open| open.passed.length);
-        self.turn = Some((length, part.unwrap_or(0)));
-        self.enter(open, part.is_some()).map(|()| Poll::Restart(words))
-    }
-
-    /// Turns from a file that was read to its end to the next, if there is one.
-    fn go_on(&mut self, read: Mark, has_successor: bool) -> io::Result<Option<Poll>> {
-        if has_successor
-            && let Some(open) = Open::at(&self.path, self.follows, read)?.filter(|it| !it.is_bare())
-        {
-            // It was replaced by a copy of itself, as `rsync` does.
-            return self.enter(open, false).map(|()| Some(Poll::Quiet));
+    /// Turns from a file that was read to its end, or was truncated, to the next if there is one.
+    fn go_on(&mut self, was_cut: bool, has_successor: bool) -> Result<Option<Poll>, SourceError> {
+        let Some(open) = &self.open else { return Ok(None) };
+        let mut stop = match was_cut {
+            true => self.route(true).copy_of(open)?,
+            false => self.route(false).next(open, self.is_part, has_successor)?,
+        };
+        if was_cut && stop.is_none() {
+            if !self.follows {
+                return Err(SourceError::Failed("it was truncated while it was read".into()));
+            }
+            let mut past = self.past.clone();
+            past.leave(open.passed.mark());
+            let words = "it was truncated, and is read from its new start; no copy beside it has \
+                         more of the old text, so any lines that were not read yet are lost";
+            let start = Stop::within(Open::new(&self.path, true)?, false, Some(words.into()));
+            stop = Some(Stop { past: Some(past), ..start });
         }
-        // Opened first, so that a rotation meanwhile cannot hide a part.
-        let present = has_successor.then(|| Open::new(&self.path, self.follows)).transpose()?;
-        self.past.add(read);
         self.is_behind = false;
-        let next = self.past.unread(&self.path)?.next().transpose()?;
-        if let Some((part, known)) = next {
-            let words = format!(
-                "it was rotated more than once, and {} is read next",
-                printable_path(&part)
-            );
-            return self.restart(Open::new(&part, false)?, Some(known), words).map(Some);
-        }
-        let words = "it was rotated, and is read from its new start";
-        present.map(|open| self.restart(open, None, words.into())).transpose()
+        Ok(stop.map(|stop| self.enter(stop)))
     }
 
-    /// The rest of the text is in the copy, if one was made first.
-    fn after_truncation(&mut self, read: Mark) -> Result<Poll, SourceError> {
-        if let Some((part, open)) = self.past.find(&self.path, true, read)? {
-            self.enter(open, true)?;
-            let words = format!(
-                "it was truncated, and is finished from its copy {}",
-                printable_path(&part)
-            );
-            return Ok(Poll::Notice(words));
+    /// The file that a bookmark is in. Only the log that it was made in is sought among its parts.
+    fn find(&mut self, bookmark: &Bookmark) -> Result<Option<Stop>, SourceError> {
+        self.past = bookmark.past.clone();
+        let (route, mark) = (self.route(bookmark.is_plain), bookmark.mark());
+        if self.path == Path::new(&bookmark.file) {
+            return route.resume(mark);
         }
-        if !self.follows {
-            return Err(SourceError::Failed("it was truncated while it was read".into()));
-        }
-        self.past.add(read);
-        let words = "it was truncated, and is read from its new start; no copy beside it has more \
-                     of the old text, so any lines that were not read yet are lost";
-        Ok(self.restart(Open::new(&self.path, true)?, None, words.into())?)
+        let open = route.log_at(mark)?.filter(|_| mark.0 > 0);
+        Ok(open.map(|open| Stop::within(open, false, None)))
+    }
+
+    fn resume_at(&mut self, mut stop: Stop) {
+        (self.taken, self.notice) = (stop.open.passed.clone(), stop.words.take());
+        self.enter(stop);
     }
 
     fn go_to(&mut self, bookmark: Bookmark) -> Result<(), SourceError> {
-        let (mark, is_plain) = (Mark(bookmark.length, bookmark.hash), bookmark.is_plain);
-        let is_same_log = self.path == Path::new(&bookmark.file);
-        self.past = bookmark.past.clone();
-        let mut found = None;
-        if is_same_log
-            && mark.0 <= TAIL_BYTES as u64
-            && let Some((part, _)) = self.past.unread(&self.path)?.next().transpose()?
-        {
-            found = Open::at(&part, is_plain, mark)?.filter(Open::is_bare).map(|it| (it, true));
-        }
-        if found.is_none() && self.open.is_some() && (is_same_log || mark.0 > 0) {
-            found = Open::at(&self.path, is_plain, mark)?.map(|open| (open, false));
-        }
-        if found.is_none() && is_same_log {
-            found = self.past.find(&self.path, is_plain, mark)?.map(|(_, open)| (open, true));
-        }
-        match found {
-            Some((open, is_part)) => {
-                (self.taken, self.known) = (open.passed.clone(), 0);
-                self.enter(open, is_part)?;
-            }
+        match self.find(&bookmark)? {
+            Some(stop) => self.resume_at(stop),
             None if self.open.is_none() => self.awaited = Some(bookmark),
-            None => return Err(self.difference(&bookmark, is_same_log)?),
+            None => return Err(self.difference(&bookmark)?),
         }
         Ok(())
     }
 
-    fn difference(&self, bookmark: &Bookmark, is_same_log: bool) -> io::Result<SourceError> {
+    fn difference(&self, bookmark: &Bookmark) -> io::Result<SourceError> {
         let mut reason = format!(
             "it is a different file: it does not start with the {} bytes that the store has read \
              from {}",
             bookmark.length,
             printable(&bookmark.file)
         );
-        if is_same_log {
-            let unread = self.past.unread(&self.path)?.map(|part| Ok(printable_path(&part?.0)));
-            let unread = unread.collect::<io::Result<Vec<_>>>()?.join(", ");
-            if !unread.is_empty() {
-                reason += &format!("; before it come {unread}, which the store has not read");
+        if self.path == Path::new(&bookmark.file) {
+            let beside = names(&parts(&self.path)?);
+            if !beside.is_empty() {
+                reason += &format!(
+                    ", and nor does a part beside it ({beside}); give --new-source first to each \
+                     of those that is unread, oldest first"
+                );
             }
         }
         Ok(SourceError::Different(reason))
+    }
+
+    /// Notes how much of a file that is read from its start the store has.
+    fn recognize(&mut self) -> io::Result<()> {
+        for is_utf8 in [self.follows, !self.follows] {
+            let known = Open::new(&self.path, is_utf8)?.known(&self.past.left)?;
+            if let Some(mark) = known.filter(|mark| mark.0 > self.known) {
+                (self.open, self.known) = (Some(Open::new(&self.path, is_utf8)?), mark.0);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -212,32 +209,32 @@ impl Source for FileSource {
 
     fn poll(&mut self, wait: Duration) -> Result<Poll, SourceError> {
         if let Some(notice) = self.notice.take() {
-            return Ok(Poll::Notice(notice.into()));
+            return Ok(Poll::Notice(notice));
         }
         // Asked before reading, so that the old file's last lines are not missed.
         let has_successor = (self.follows || self.is_behind) && self.has_successor();
         if let Some(open) = &mut self.open {
             let chunk = open.read(CHUNK_BYTES)?;
-            if !self.is_part {
-                let written = open.handle.as_file().metadata()?.modified()?;
-                if open.is_plain && open.was_truncated()? {
-                    let read = open.passed.mark();
-                    return self.after_truncation(read);
+            let was_cut = !self.is_part && open.is_plain && open.was_truncated()?;
+            // A header that is written again hides a truncation, but the copy tells of it.
+            if !was_cut && !self.is_part && open.is_bare() && (has_successor || !chunk.is_empty()) {
+                let route = Route { log: &self.path, past: &self.past, is_utf8: true };
+                if let Ok(Some(copy)) = route.copy_of(open) {
+                    return Ok(self.enter(copy));
                 }
-                self.past.written = Some(written);
             }
-            if !chunk.is_empty() {
+            if !was_cut && !chunk.is_empty() {
                 open.pass(&chunk);
                 return Ok(Poll::Text(chunk));
             }
-            let read = open.passed.mark();
-            if has_successor || self.is_behind {
-                match self.go_on(read, has_successor) {
-                    Ok(Some(restart)) => return Ok(restart),
+            if was_cut || has_successor || self.is_behind {
+                match self.go_on(was_cut, has_successor) {
+                    Ok(Some(poll)) => return Ok(poll),
                     Ok(None) => {}
                     // A rotation is under way.
-                    Err(error) if error.kind() == ErrorKind::NotFound && self.follows => {}
-                    Err(error) => return Err(error.into()),
+                    Err(SourceError::Io(error))
+                        if error.kind() == ErrorKind::NotFound && self.follows && !was_cut => {}
+                    Err(error) => return Err(error),
                 }
             }
         } else if has_successor {
@@ -252,8 +249,8 @@ impl Source for FileSource {
 
     fn acknowledge(&mut self, bytes: &[u8]) {
         self.taken.extend(bytes);
-        if let Some((_, known)) = self.turn.take_if(|(length, _)| *length == self.taken.length) {
-            (self.taken, self.known) = (Prefix::default(), known);
+        if let Some((_, past)) = self.turn.take_if(|(length, _)| *length == self.taken.length) {
+            (self.taken, self.known, self.past) = (Prefix::default(), 0, past);
         }
     }
 
@@ -261,8 +258,6 @@ impl Source for FileSource {
         let (file, past) = (self.path.to_string_lossy().into(), self.past.clone());
         let is_plain = self.open.as_ref().is_none_or(|open| open.is_plain);
         let Mark(length, hash) = self.taken.mark();
-        // Only a time before 1970 cannot be written.
-        let past = Past { written: past.written.max(Some(UNIX_EPOCH)), ..past };
         serde_json::to_string(&Bookmark { file, length, hash, is_plain, past }).ok()
     }
 
@@ -272,12 +267,18 @@ impl Source for FileSource {
 
     fn succeed(&mut self, bookmark: &str) -> Result<bool, SourceError> {
         let Ok(bookmark) = parse_bookmark::<Bookmark>(bookmark) else { return Ok(false) };
-        let read = Mark(bookmark.length, bookmark.hash);
-        match self.go_to(bookmark) {
-            Ok(()) if self.awaited.take().is_none() => return Ok(true),
-            Ok(()) | Err(SourceError::Different(_)) => self.past.add(read),
-            Err(error) => return Err(error),
+        let mark = bookmark.mark();
+        if let Some(stop) = self.find(&bookmark)? {
+            let goes_on = match stop.is_part {
+                true => self.open.is_none() || self.route(bookmark.is_plain).leads_on(mark)?,
+                false => mark.0 > 0,
+            };
+            if goes_on {
+                self.resume_at(stop);
+                return Ok(true);
+            }
         }
+        self.past.leave(mark);
         if self.open.is_some() {
             self.open_first()?;
         }

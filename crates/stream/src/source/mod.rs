@@ -4,8 +4,10 @@ mod file;
 #[cfg(feature = "kafka")]
 mod kafka;
 mod open;
+mod parts;
 mod pipe;
 mod rotated;
+mod route;
 mod text;
 
 use std::io;

@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Sample;
-use super::text::{decoded, is_mostly_utf8, is_packed, read_up_to, whole_lines};
+use super::text::{is_mostly_utf8, is_packed, read_up_to, unpacked, whole_lines};
 
 pub(super) const CHUNK_BYTES: u64 = 256 << 10;
 /// How much of the start decides the encoding.
 const START_BYTES: u64 = 1 << 20;
 /// How much of the end of what was read must still be there, for a file not to count as truncated.
-pub(super) const TAIL_BYTES: usize = 4096;
+const TAIL_BYTES: usize = 4096;
+/// Two files that agree in so much of their start are taken for copies.
+pub(super) const TELLING_BYTES: u64 = 64 << 10;
 /// Scales are learned from all of a file up to this size, and else from slices spread over it.
 const WHOLE_BYTES: u64 = 16 << 20;
 const HEAD_BYTES: u64 = 256 << 10;
@@ -48,6 +50,8 @@ pub(super) struct Open {
     text: Box<dyn Read>,
     /// Whether the text is the file's own bytes.
     pub is_plain: bool,
+    /// Whether it looks like another encoding than UTF-8.
+    is_foreign: bool,
     /// The text that has been passed, and its end.
     pub passed: Prefix,
     tail: Vec<u8>,
@@ -58,39 +62,50 @@ impl Open {
         let mut file = File::open(path)?;
         let start = read_up_to(&file, START_BYTES)?;
         file.rewind()?;
-        let is_plain = !is_packed(&start) && (is_utf8 || is_mostly_utf8(&start));
+        let is_foreign = !is_mostly_utf8(&start);
+        let is_plain = !is_packed(&start) && (is_utf8 || !is_foreign);
         let handle = Handle::from_file(file.try_clone()?)?;
-        let text = if is_plain { Box::new(file) } else { decoded(file)? };
-        Ok(Self { handle, text, is_plain, passed: Prefix::default(), tail: Vec::new() })
+        let (text, is_foreign): (Box<dyn Read>, _) =
+            if is_plain { (Box::new(file), is_foreign) } else { unpacked(file, is_utf8)? };
+        Ok(Self { handle, text, is_plain, is_foreign, passed: Prefix::default(), tail: Vec::new() })
     }
 
-    /// Opens a file and reads up to a mark, if that is in it.
+    /// Opens a file and reads up to a mark, if that is in it. The mark can be of its bytes, as when
+    /// it was followed, or of their decoding.
     pub fn at(path: &Path, is_utf8: bool, mark: Mark) -> io::Result<Option<Self>> {
-        let mut open = Self::new(path, is_utf8)?;
-        Ok(open.reaches(mark)?.then_some(open))
+        for is_utf8 in [is_utf8, !is_utf8] {
+            let mut open = Self::new(path, is_utf8)?;
+            if open.skip(mark.0)? == mark {
+                return Ok(Some(open));
+            } else if !open.is_foreign {
+                break;
+            }
+        }
+        Ok(None)
     }
 
-    fn reaches(&mut self, mark: Mark) -> io::Result<bool> {
-        while self.passed.length < mark.0 {
-            let chunk = self.read(CHUNK_BYTES.min(mark.0 - self.passed.length))?;
+    /// Passes the text up to a length, or to its end.
+    pub fn skip(&mut self, length: u64) -> io::Result<Mark> {
+        while self.passed.length < length {
+            let chunk = self.read(CHUNK_BYTES.min(length - self.passed.length))?;
             if chunk.is_empty() {
-                return Ok(false);
+                break;
             }
             self.pass(&chunk);
         }
-        Ok(self.passed.mark() == mark)
+        Ok(self.passed.mark())
     }
 
-    /// The length of the longest of these marks that it starts with, and whether more text follows.
-    pub fn known(mut self, marks: &[Mark]) -> io::Result<(u64, bool)> {
-        let (mut marks, mut known) = (marks.to_vec(), 0);
+    /// The longest of these marks that it starts with.
+    pub fn known(mut self, marks: &[Mark]) -> io::Result<Option<Mark>> {
+        let (mut marks, mut known) = (marks.to_vec(), None);
         marks.sort_unstable();
         for mark in marks {
-            if self.reaches(mark)? {
-                known = mark.0;
+            if self.skip(mark.0)? == mark {
+                known = Some(mark);
             }
         }
-        Ok((known, self.passed.length > known || !self.read(1)?.is_empty()))
+        Ok(known)
     }
 
     pub fn read(&mut self, length: u64) -> io::Result<Vec<u8>> {
@@ -105,7 +120,7 @@ impl Open {
 
     /// Whether all that was passed could be a header, which tells no part of a log from another.
     pub fn is_bare(&self) -> bool {
-        whole_lines(self.tail.trim_ascii()) == 0
+        self.passed.length <= TELLING_BYTES && whole_lines(self.tail.trim_ascii()) == 0
     }
 
     /// Its size would not tell, since it can have grown again.

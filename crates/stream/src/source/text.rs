@@ -21,10 +21,20 @@ pub(super) fn is_mostly_utf8(start: &[u8]) -> bool {
 
 /// Decompresses and decodes. It waits for the first MiB.
 pub(super) fn decoded(bytes: impl Read + 'static) -> io::Result<Box<dyn Read>> {
+    unpacked(bytes, false).map(|(text, _)| text)
+}
+
+/// The same, but bytes that only look like another encoding are left as they are if `is_utf8`.
+/// Also returns whether they do look so.
+pub(super) fn unpacked(
+    bytes: impl Read + 'static,
+    is_utf8: bool,
+) -> io::Result<(Box<dyn Read>, bool)> {
     let input = Input::new("", bytes).map_err(|error| io::Error::other(error.cause))?;
+    let is_foreign = !is_mostly_utf8(input.start());
     // Left as it is, like a plain file, so that compressing a file does not change its text.
-    let is_utf8 = !is_packed(input.start()) && is_mostly_utf8(input.start());
-    Ok(if is_utf8 { Box::new(input) } else { Box::new(input.into_text()) })
+    let is_left = !is_packed(input.start()) && (is_utf8 || !is_foreign);
+    Ok((if is_left { Box::new(input) } else { Box::new(input.into_text()) }, is_foreign))
 }
 
 /// So many bytes, or all that are left.

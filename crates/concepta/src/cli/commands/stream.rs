@@ -47,6 +47,7 @@ impl Stream {
     pub fn run(self) -> Result<()> {
         let Self { source, origin, setup, running } = &self;
         let (plan, is_new) = (origin.apply(setup.plan(running)?), !setup.store.exists());
+        origin.needless(source).into_iter().for_each(|note| running.note(note));
         let source = origin.open(source, &setup.store)?;
         let (name, is_pipe) = (source.name().to_owned(), source.bookmark().is_none());
         let is_signalled = interrupt::defer()?;

@@ -50,6 +50,12 @@ impl Origin {
         Plan { fields: self.fields.clone(), is_new_source: self.new_source, ..plan }
     }
 
+    /// A note on an option that asks for what happens anyway.
+    pub fn needless(&self, source: &input::Source) -> Option<&'static str> {
+        (self.until_end && !source.to_string().starts_with(KAFKA))
+            .then_some("--until-end is for Kafka; a file or a pipe is read to its end without it")
+    }
+
     pub fn open(&self, source: &input::Source, store: &Path) -> Result<Box<dyn Source>> {
         let name = source.to_string();
         if let Some(address) = name.strip_prefix(KAFKA) {
@@ -59,9 +65,6 @@ impl Origin {
             bail!(Usage(format!(
                 "Kafka's settings are for a SOURCE such as {KAFKA}HOST:PORT/TOPIC"
             )));
-        }
-        if self.until_end {
-            bail!(Usage("--until-end is for Kafka; a file or a pipe is read to its end".into()));
         }
         let Some(path) = source.path() else {
             return Ok(Box::new(PipeSource::new(&name, stdin())?));

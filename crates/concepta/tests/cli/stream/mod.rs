@@ -7,6 +7,7 @@ mod crashes;
 mod files;
 #[cfg(feature = "kafka")]
 mod kafka;
+mod parts;
 mod pipes;
 mod reference;
 mod rotations;

@@ -10,35 +10,35 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::{Running, STORE, assert_says, eventually, random};
 use crate::harness::Folder;
 
-const ONCE: &str = "a.csv --scale n=nominal --json";
-const FOLLOW: &str = "a.csv --scale n=nominal --json --follow";
+pub const ONCE: &str = "a.csv --scale n=nominal --json";
+pub const FOLLOW: &str = "a.csv --scale n=nominal --json --follow";
 
 /// A log of numbered lines, whose times of modification rise by whole seconds.
-struct Log {
-    folder: Folder,
-    lines: u64,
+pub struct Log {
+    pub folder: Folder,
+    pub lines: u64,
     parts: u64,
     clock: u64,
 }
 
 impl Log {
-    fn new(lines: u64) -> Self {
+    pub fn new(lines: u64) -> Self {
         let mut log = Self { folder: Folder::with("unused", ""), lines: 0, parts: 0, clock: 0 };
         log.write(lines);
         log
     }
 
-    fn touch(&mut self, name: &str) {
+    pub fn touch(&mut self, name: &str) {
         self.clock += 1;
         self.date(name, SystemTime::UNIX_EPOCH + Duration::from_secs(self.clock));
     }
 
-    fn date(&self, name: &str, time: SystemTime) {
+    pub fn date(&self, name: &str, time: SystemTime) {
         let file = File::options().append(true).open(self.folder.path(name)).unwrap();
         file.set_modified(time).unwrap();
     }
 
-    fn write(&mut self, count: u64) {
+    pub fn write(&mut self, count: u64) {
         let is_empty = fs::metadata(self.folder.path("a.csv")).map_or(true, |it| it.len() == 0);
         let lines = (self.lines..self.lines + count).map(|number| format!("fog,v{number}\n"));
         let header = if is_empty { "sky,n\n" } else { "" };
@@ -47,9 +47,25 @@ impl Log {
         self.touch("a.csv");
     }
 
-    fn rotate(&mut self, copies: bool) -> String {
+    pub fn rotate(&mut self, copies: bool) -> String {
+        for number in (1..=self.parts).rev() {
+            let end =
+                if self.folder.path(&format!("a.csv.{number}")).exists() { "" } else { ".gz" };
+            let [from, to] = [number, number + 1].map(|number| format!("a.csv.{number}{end}"));
+            if self.folder.path(&from).exists() {
+                self.rename(&from, &to);
+            }
+        }
         self.parts += 1;
-        let part = format!("a.csv.{}", self.parts);
+        self.rotate_to("a.csv.1", copies)
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.folder.path(from), self.folder.path(to)).unwrap();
+    }
+
+    pub fn rotate_to(&mut self, part: &str, copies: bool) -> String {
+        let part = part.to_owned();
         let [from, to] = ["a.csv", &part].map(|name| self.folder.path(name));
         if copies {
             fs::copy(from, to).unwrap();
@@ -62,7 +78,7 @@ impl Log {
         part
     }
 
-    fn compress(&mut self, part: &str) -> String {
+    pub fn compress(&mut self, part: &str) -> String {
         let (path, name) = (self.folder.path(part), format!("{part}.gz"));
         let file = File::create(self.folder.path(&name)).unwrap();
         let mut packed = GzEncoder::new(file, flate2::Compression::fast());
@@ -73,7 +89,7 @@ impl Log {
     }
 
     /// Does something that a running stream does not see until it is over.
-    fn unseen(&mut self, stream: &mut Running, act: impl FnOnce(&mut Self)) {
+    pub(super) fn unseen(&mut self, stream: &mut Running, act: impl FnOnce(&mut Self)) {
         let process = Pid::from_child(stream.child());
         kill_process(process, Signal::STOP).unwrap();
         act(self);
@@ -82,7 +98,7 @@ impl Log {
     }
 
     #[track_caller]
-    fn assert_stored(&self) {
+    pub fn assert_stored(&self) {
         let expected = (0..self.lines).map(|number| format!("n=v{number} sky=fog"));
         assert_eq!(self.folder.events(), expected.collect::<Vec<_>>());
     }
@@ -90,9 +106,13 @@ impl Log {
     fn churn(&mut self, random: &mut impl FnMut(u64) -> u64) {
         for _ in 0..random(4) {
             self.write(random(3));
-            let part = self.rotate(random(2) == 0);
+            self.rotate(random(2) == 0);
             if random(3) == 0 {
-                self.compress(&part);
+                for part in (1..=self.parts).map(|number| format!("a.csv.{number}")) {
+                    if self.folder.path(&part).exists() {
+                        self.compress(&part);
+                    }
+                }
             }
         }
     }
@@ -132,12 +152,12 @@ fn a_stream_that_lags_catches_up_with_any_rotations() {
 fn a_part_that_only_looks_new_is_not_read_again() {
     let mut log = Log::new(2);
     log.folder.stream(ONCE).text();
-    let first = log.rotate(false);
+    log.rotate(false);
     log.write(2);
     log.folder.stream(ONCE).text();
     log.write(1);
     log.rotate(false);
-    let first = log.compress(&first);
+    let first = log.compress("a.csv.2");
     log.touch(&first);
     log.write(2);
     log.folder.stream(ONCE).text();

@@ -46,7 +46,6 @@ fn mistakes_are_named_and_leave_no_store() {
         ("no/b.csv --follow", 1, "b.csv"),
         ("s.concepta --follow", 1, "it is the store"),
         ("saved.concepta", 1, "concepta merge"),
-        ("a.csv --until-end", 2, "Kafka"),
         ("a.dat --columns nope", 1, "FIMI"),
         ("a.dat --format fimi --scale zz=skip", 1, "FIMI"),
         ("a.dat --confidence 0.8", 1, "--confidence"),
