@@ -67,6 +67,13 @@ def test_a_large_frame_gives_the_published_figures(published, store):
     assert len(stream.history.build(during="2017-01..2017-04")) == 620
 
 
+def test_a_frame_keeps_text_that_json_escapes(store):
+    words = ["plain", 'a"b', "a\\b", "a\tb", "ü"]
+    with concepta.Stream(store, scale={"x": "nominal"}) as stream:
+        stream.push(polars.DataFrame({"x": words}))
+    assert stream.history.events()["attributes"] == [(f"x={word}",) for word in words]
+
+
 def test_values_of_many_types(store):
     when = datetime(2024, 3, 1, 12, tzinfo=timezone(timedelta(hours=2)))
     event = {"at": when, "n": numpy.int64(3), "tags": {"b", "a"}, "x": float("nan"), "y": pandas.NA}
