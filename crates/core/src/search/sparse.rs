@@ -1,6 +1,7 @@
 //! Tables of lists, for many rows that each have few of many columns.
 
 use super::walk::Wanted;
+use crate::kernel::prefetch;
 use crate::lists::Lists;
 
 pub(super) struct Sparse {
@@ -15,6 +16,9 @@ pub(super) struct Sparse {
 
 /// The length of what comes before a row's columns.
 pub(super) const HEAD: usize = 3;
+
+/// How many columns ahead rows are fetched.
+const AHEAD: usize = 4;
 
 impl Sparse {
     pub fn columns(&self) -> usize {
@@ -46,22 +50,31 @@ impl Sparse {
         let mut stamps = vec![usize::MAX; self.tags.len()];
         let mut containers = Vec::new();
         for (column, starts) in (0..).zip(self.columns.iter()) {
-            let size = |other: u32| self.columns.get(other as usize).len();
-            containers.clear();
-            let shortest = self.row(starts[0]).2.iter();
-            containers
-                .extend(shortest.filter(|&&other| other != column && size(other) >= starts.len()));
+            // Its first two rows settle most columns.
+            if column as usize + AHEAD < self.columns() {
+                let later = self.columns.get(column as usize + AHEAD).iter().take(2);
+                later.for_each(|&start| prefetch(&self.rows[start]));
+            }
+            // The columns that contain this one, itself among them.
+            self.row(starts[0]).2.clone_into(&mut containers);
             for &start in &starts[1..] {
-                if containers.is_empty() {
+                if containers.len() == 1 {
                     break;
                 }
                 self.row(start).2.iter().for_each(|&held| stamps[held as usize] = start);
-                containers.retain(|&other: &u32| stamps[other as usize] == start);
+                // Whether one stays cannot be predicted, so it is not branched on.
+                let mut kept = 0;
+                for place in 0..containers.len() {
+                    let other = containers[place];
+                    containers[kept] = other;
+                    kept += usize::from(stamps[other as usize] == start);
+                }
+                containers.truncate(kept);
             }
             // Of equal columns, the first speaks for all.
-            if containers.iter().all(|&other| other > column && size(other) == starts.len()) {
-                let class =
-                    containers.iter().chain([&column]).map(|&other| self.tags[other as usize]);
+            let is_equal = |other: u32| self.columns.get(other as usize).len() == starts.len();
+            if containers.iter().all(|&other| other >= column && is_equal(other)) {
+                let class = containers.iter().map(|&other| self.tags[other as usize]);
                 keys.push(class.fold(key, u64::wrapping_add));
             }
         }
