@@ -117,7 +117,10 @@ impl Source {
         Ok(match contents.with_context(|| self.to_string())? {
             Contents::Table(saved) => Content::Table(*saved),
             Contents::Events(log) => {
-                Content::Events(History::new(log).with_context(|| self.to_string())?)
+                let mut history = History::new(log).with_context(|| self.to_string())?;
+                // A table of keys can double as it grows.
+                history.lend_keys(|| crate::cli::memory::budget() / 2);
+                Content::Events(history)
             }
         })
     }

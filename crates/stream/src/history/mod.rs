@@ -73,6 +73,7 @@ pub struct History {
     vocabulary: Context,
     stop: Option<Arc<AtomicBool>>,
     key_budget: usize,
+    key_room: fn() -> u64,
 }
 
 impl History {
@@ -94,7 +95,7 @@ impl History {
                 ensure(vocabulary.add_attribute(names.text()?).index() == count)?;
             }
         }
-        Ok(Self { log, head, vocabulary, stop: None, key_budget: KEY_BYTES })
+        Ok(Self { log, head, vocabulary, stop: None, key_budget: KEY_BYTES, key_room: || 0 })
     }
 
     /// No events, in the temporary folder.
@@ -105,6 +106,7 @@ impl History {
             vocabulary: Context::new(),
             stop: None,
             key_budget: KEY_BYTES,
+            key_room: || 0,
         })
     }
 

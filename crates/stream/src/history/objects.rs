@@ -1,5 +1,6 @@
 //! From events to objects, in as many passes as their keys need.
 
+use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
 use concepta_core::AttributeId;
@@ -57,6 +58,11 @@ impl History {
         self.key_budget = bytes;
     }
 
+    /// Lets keys that outgrow that budget take as many bytes as `room` then gives, if that is more.
+    pub fn lend_keys(&mut self, room: fn() -> u64) {
+        self.key_room = room;
+    }
+
     /// Visits each object that the events in the ranges make, in no fixed order.
     ///
     /// Time is linear in the events, while the keys fit their [budget](Self::set_key_budget). In
@@ -112,12 +118,12 @@ impl History {
             horizons[place - 1] = horizons[place].min(parts[place].label.span.earliest);
         }
         // A few keys may be too much alone, and halving them would leave most passes with none.
-        let (budget, few) = (self.key_budget, 3 + (self.key_budget >> 20));
+        let (room, few) = (LazyCell::new(self.key_room), 3 + (self.key_budget >> 20));
         let (mut shares, mut width) = (vec![Share::ALL], Share::ALL.width());
         while let Some(mut share) = shares.pop() {
             shares.extend(share.narrow(width));
             let mut fold = Fold::<B, _, _>::new(self.settings().model, &period, share, &mut visit);
-            let mut most = budget;
+            let mut most = self.key_budget;
             for (part, &horizon) in parts.iter().zip(&horizons) {
                 if fold.skips(part) {
                     continue;
@@ -128,12 +134,14 @@ impl History {
                     check(fold.bytes())?;
                 } else if fold.bytes() > most && horizon < Time::MAX {
                     fold.let_go(horizon);
+                    let budget = self.key_budget.max(usize::try_from(*room).unwrap_or(usize::MAX));
                     while fold.bytes() > budget / 4 * 3 && fold.key_count() > few {
                         let Some(rest) = fold.halve(horizon) else { break };
                         shares.push(rest);
                         width = fold.share.width();
                     }
-                    most = budget.max(fold.bytes() / 4 * 5);
+                    most =
+                        budget.min(2 * fold.bytes()).max(self.key_budget).max(fold.bytes() / 4 * 5);
                 }
             }
             fold.finish();
