@@ -102,6 +102,11 @@ fn keys_beyond_the_budget_are_taken_in_parts() {
         held += 1;
     });
     assert!(matches!(outcome, Err(HistoryError::Cancelled)) && (1..3000).contains(&held), "{held}");
+
+    // With memory lent, one pass holds them all.
+    stop.store(false, Ordering::Relaxed);
+    history.lend_keys(|| 100_000_000);
+    history.objects(&all, |_| stop.store(true, Ordering::Relaxed)).unwrap();
 }
 
 #[test]
