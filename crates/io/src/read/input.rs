@@ -14,9 +14,6 @@ use super::{Cause, Fault, Format, ReadError, compression, detect, limits};
 /// How much of an input its encoding and format are detected from.
 const SAMPLE_BYTES: usize = 1 << 20;
 
-/// The most of that which the detector of encodings gets. It takes 0.1 ms for each KiB.
-const EVIDENCE_BYTES: usize = 32 << 10;
-
 /// A named input whose start can be looked at. Reading it gives its bytes, without gzip or zstd.
 pub struct Input<'a> {
     name: String,
@@ -51,8 +48,7 @@ impl<'a> Input<'a> {
     fn encoding(&self) -> &'static Encoding {
         self.encoding.get_or_init(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            let evidence = evidence(self.start());
-            detector.feed(&evidence, self.bytes.is_whole() && evidence.len() < EVIDENCE_BYTES);
+            detector.feed(self.start(), self.bytes.is_whole());
             detector.guess(None, Utf8Detection::Allow)
         })
     }
@@ -105,14 +101,6 @@ impl Read for Input<'_> {
         self.hasher.update(&buffer[..length]);
         Ok(length)
     }
-}
-
-/// The first lines that are not plain ASCII, which is the same in all encodings.
-fn evidence(text: &[u8]) -> Vec<u8> {
-    // The detector weighs a byte by the two before it.
-    let text = &text[Encoding::ascii_valid_up_to(text).saturating_sub(2)..];
-    let lines = text.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
-    lines.filter(|line| !line.is_ascii()).flatten().copied().take(EVIDENCE_BYTES).collect()
 }
 
 fn decoded(bytes: impl Read, encoding: &'static Encoding) -> impl Read {

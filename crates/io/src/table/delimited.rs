@@ -11,11 +11,6 @@ use crate::{Format, Input};
 
 const BUFFER_BYTES: usize = 256 << 10;
 
-/// The sniffer parses what it is given in many dialects, and so gets whole lines up to this size.
-const SNIFFED_BYTES: usize = 64 << 10;
-/// Or this many, which are a header and some rows even where CR and LF each count for one.
-const SNIFFED_LINES: usize = 8;
-
 /// The sniffer also considers spaces, slashes and more, which are far more often part of a cell.
 pub(crate) const DELIMITERS: &[u8] = b",;\t|";
 
@@ -65,9 +60,7 @@ pub fn delimiter_of(text: &[u8], default: u8) -> u8 {
     if text.starts_with(b",") || text.starts_with(b"\"\"\n") {
         return b',';
     }
-    let mut ends = memchr::memchr2_iter(b'\n', b'\r', text).skip(SNIFFED_LINES - 1);
-    let sample = ends.find(|&end| end >= SNIFFED_BYTES).map_or(text, |end| &text[..end]);
-    let found = Sniffer::new().sniff_bytes(sample).ok().filter(|found| found.num_fields > 1);
+    let found = Sniffer::new().sniff_bytes(text).ok().filter(|found| found.num_fields > 1);
     let found = found.map(|found| found.dialect.delimiter).filter(|byte| DELIMITERS.contains(byte));
     let start = || text.split_inclusive(|byte| b"\n\r".contains(byte)).take(TITLE).flatten();
     found.or_else(|| start().copied().find(|byte| DELIMITERS.contains(byte))).unwrap_or(default)

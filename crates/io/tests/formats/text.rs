@@ -56,7 +56,6 @@ fn the_encoding_is_found_from_few_lines_far_down_and_from_many() {
         (WINDOWS_1252, "läuft über", 5000),
         (WINDOWS_1251, "Большая птица летает над морем", 1),
         (GBK, "会飞的鸟", 1),
-        // The detector's share can end within a character.
         (UTF_8, "飛ぶ", 1),
         (UTF_8, "a飛ぶ", 1),
         (UTF_8, "飛ぶ鳥", 1),
@@ -220,4 +219,12 @@ fn rows_are_identified_by_the_bytes_of_their_file() {
         assert_eq!(origin("a", text), origin("b", text));
         assert_ne!(origin("a", text), origin("a", &format!("{text}\n")));
     }
+}
+
+#[test]
+fn a_symbol_on_every_line_does_not_hide_the_letters_that_tell_the_encoding() {
+    let names = [vec!["£17 in London"; 5000], vec!["Besançon crème à côté"; 500]].concat();
+    let text = format!("B\n\n5500\n1\n\n{}\nm\n{}", names.join("\n"), "X\n".repeat(5500));
+    let found = rows(&read("a.cxt", encoding_rs::WINDOWS_1252.encode(&text).0));
+    assert_eq!(found[5499], "Besançon crème à côté: m");
 }

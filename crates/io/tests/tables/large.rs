@@ -98,3 +98,10 @@ fn the_delimiter_of_very_long_rows_is_found() {
     let context = read(text.replace('\n', "\r\n"), &[]);
     assert_eq!((context.object_count(), context.attribute_count()), (12, 3000));
 }
+
+#[test]
+fn cells_of_many_lines_do_not_hide_the_delimiter() {
+    let long = "one, two, three\n".repeat(1000);
+    let text = table("k;x;y", 8, |row| format!("k{row};\"{long}end\";{}", row % 2));
+    assert_eq!(read(text, &[]).object_count(), 8);
+}
