@@ -86,7 +86,7 @@ fn parse(name: &str, log: &str) -> Option<((Order, String), Vec<u64>)> {
     let (digits, width) = (runs.concat(), runs.first().map_or(0, |run| run.len()));
     let has_year_first = width >= 4
         && digits.starts_with("20")
-        && digits.get(4..6).is_some_and(|month| ("01"..="12").contains(&month));
+        && digits.get(4..6).map_or(digits.len() == 4, |month| ("01"..="12").contains(&month));
     let (order, width) = if has_year_first || matches!(width, 10 | 13) && digits.starts_with('1') {
         (Order::Dates, width)
     } else if runs == [tag] && width < 6 && (after.is_some() || added.starts_with('.')) {
@@ -104,7 +104,7 @@ fn names_of_parts() {
     let order = |name| parse(name, "a.csv").map(|(scheme, _)| scheme.0);
     for (names, expected) in [
         ("a.csv.1 a.csv.10 a.2.csv", Some(Order::Numbers)),
-        ("a.csv-20240131 a-2024-01-31.csv a.csv.1700000000", Some(Order::Dates)),
+        ("a.csv-20240131 a-2024-01-31.csv a.csv.2024 a.csv.1700000000", Some(Order::Dates)),
         ("a.csv.old a-2.csv a_2.csv a-31-01-2024.csv", Some(Order::Unknown)),
         ("a.csv a2.csv a.concepta a.csv.concepta a-copy.csv b.csv.1", None),
     ] {

@@ -106,7 +106,11 @@ impl<'a> Family<'a> {
         if found.len() > 1 || found.iter().any(|(_, open)| open.is_bare()) {
             match self.anchored()? {
                 Some(meant) => found.retain(|it| meant.is_some_and(|part| part.path == it.0.path)),
-                None => found.retain(|(part, open)| !open.is_bare() || !self.has_read(part)),
+                // Where the anchor has gone, only a number tells a later part from a backup.
+                None => found.retain(|(part, open)| {
+                    let may_follow = self.past.anchor.is_none() || part.scheme.0 == Order::Numbers;
+                    !open.is_bare() || may_follow && !self.has_read(part)
+                }),
             }
         }
         self.only(found, mark)
@@ -154,7 +158,15 @@ impl<'a> Family<'a> {
         let (later, earlier) = (kin[..place].last().copied(), kin.get(place + 1).copied());
         let unordered = || self.doubt(Some(at), "the order of its parts is not clear");
         match at.scheme.0 {
-            Order::Dates => {}
+            Order::Dates => {
+                // Some programs add a number to the date for a second part of one day.
+                let is_extra = |part: &Part| {
+                    part.numbers.len() > at.numbers.len() && part.numbers.starts_with(&at.numbers)
+                };
+                if self.parts.iter().any(|part| is_extra(part) && !self.has_read(part)) {
+                    return Err(unordered());
+                }
+            }
             Order::Unknown => {
                 let is_unread = |part: &&Part| part.written > at.written && !self.has_read(part);
                 let is_clear = is_watched || !kin.iter().any(is_unread);
@@ -209,7 +221,7 @@ impl<'a> Family<'a> {
     }
 
     /// Whether the store has left just this text, and it is more than a header.
-    fn has_read(&self, part: &Part) -> bool {
+    pub fn has_read(&self, part: &Part) -> bool {
         let Some(longest) = self.past.left.iter().max() else { return false };
         [true, false].into_iter().any(|is_utf8| {
             Open::new(&part.path, is_utf8).is_ok_and(|mut open| {

@@ -49,7 +49,12 @@ impl Route<'_> {
                     Some(Some(_)) => None,
                     Some(None) => Some(None),
                     None => {
-                        let alike = names(family.matches(mark).iter().map(|it| it.0));
+                        let alike = family.matches(mark);
+                        let is_unread = |it: &(_, Open)| !family.has_read(it.0);
+                        if self.past.anchor.is_some() && alike.iter().any(is_unread) {
+                            return Err(family.doubt(None, "the last part that was read is gone"));
+                        }
+                        let alike = names(alike.iter().map(|it| it.0));
                         Some((!alike.is_empty()).then(|| {
                             format!(
                                 "the store stopped at its very start, which {alike} beside it \

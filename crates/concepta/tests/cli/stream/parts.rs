@@ -203,3 +203,29 @@ fn until_end_on_a_file_is_only_noted() {
     assert_says(&log.folder.stream(&format!("{ONCE} --until-end")).stderr, &["is for Kafka"]);
     log.assert_stored();
 }
+
+#[test]
+fn a_store_at_a_bare_header_does_not_guess_once_its_last_part_is_gone() {
+    for has_backup in [true, false] {
+        let mut log = Log::stored();
+        if has_backup {
+            log.back_up("a.csv.old");
+            log.write(1);
+        }
+        log.rotate_to("a.csv.1", false);
+        log.write(0);
+        log.catch_up();
+        let stored = log.folder.events().len();
+        fs::remove_file(log.folder.path("a.csv.1")).unwrap();
+        log.fill(if has_backup { &[] } else { &["a.csv.2", "a.csv.1"] });
+        assert_says(&log.folder.stream(ONCE).failure(1), &["the last part that was read is gone"]);
+        assert_eq!(log.folder.events().len(), stored);
+    }
+}
+
+#[test]
+fn a_second_part_of_one_day_is_not_passed_over() {
+    let mut log = Log::stored();
+    log.fill(&["a.csv.2024-01-31", "a.csv.2024-01-31.1"]);
+    assert_says(&log.folder.stream(ONCE).failure(1), &["a.csv.2024-01-31.1", "--new-source"]);
+}
