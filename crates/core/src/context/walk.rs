@@ -21,16 +21,20 @@ impl Context {
             let intent = self.attributes().filter(|id| supports[id.index()] == support).collect();
             return ClosedSet { intent, support };
         }
-        let (columns, extent) = (self.columns(), self.columns().rows_with(&attributes));
-        let support = bits::count(&extent) as u32;
-        let mut rows = bits::ones(&extent).map(|object| self.object_intent(ObjectId::new(object)));
+        self.concept_of(&attributes, &self.columns().rows_with(&attributes))
+    }
+
+    /// The concept of some rising attributes, given the objects that have them.
+    fn concept_of(&self, attributes: &[AttributeId], extent: &[u64]) -> ClosedSet {
+        let (columns, support) = (self.columns(), bits::count(extent) as u32);
+        let mut rows = bits::ones(extent).map(|object| self.object_intent(ObjectId::new(object)));
         let Some(mut intent) = rows.next().map(<[_]>::to_vec) else {
             return ClosedSet { intent: self.attributes().collect(), support };
         };
         rows.take(FEW as usize).for_each(|row| intersect(&mut intent, row));
         if support > FEW {
             intent.retain(|&id| {
-                contains(&attributes, id) || columns.count_among(id, &extent) == support
+                contains(attributes, id) || columns.count_among(id, extent) == support
             });
         }
         ClosedSet { intent, support }
@@ -71,19 +75,24 @@ impl Context {
         further.sort_unstable_by_key(|&id| (Reverse(supports[id.index()]), id));
         let is_last = least == 0 && further.is_empty() && of.intent.len() < self.attribute_count();
         let bottom = is_last.then(|| ClosedSet { intent: self.attributes().collect(), support: 0 });
-        let mut is_seen = vec![false; self.attribute_count()];
+        // Covers are the maximal columns, so one that is in no earlier cover's starts another.
+        let mut is_first = vec![false; self.attribute_count()];
         let cover = move |attribute: AttributeId| {
-            if is_seen[attribute.index()] {
+            let attributes = [&of.intent[..], &[attribute]].concat();
+            let (columns, support) = (self.columns(), supports[attribute.index()]);
+            let extent = columns.rows_with(&attributes);
+            let mut rows = bits::ones(&extent).map(|id| self.object_intent(ObjectId::new(id)));
+            let (row, more) = (rows.next()?, rows.take(FEW as usize));
+            let contains_it = |&other: &AttributeId| {
+                is_first[other.index()]
+                    && more.clone().all(|row| contains(row, other))
+                    && columns.count_among(other, &extent) == support
+            };
+            if row.iter().any(contains_it) {
                 return None;
             }
-            let below = self.concept(&[&of.intent[..], &[attribute]].concat());
-            // It is a cover if each attribute that it adds leads to it.
-            let mut is_cover = true;
-            for id in below.intent.iter().filter(|id| supports[id.index()] < of.support) {
-                is_seen[id.index()] = true;
-                is_cover &= supports[id.index()] == below.support;
-            }
-            is_cover.then_some(below)
+            is_first[attribute.index()] = true;
+            Some(self.concept_of(&self.normalised(&attributes), &extent))
         };
         further.into_iter().filter_map(cover).chain(bottom)
     }
