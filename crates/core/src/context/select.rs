@@ -1,7 +1,6 @@
 //! Contexts cut down to some attributes.
 
 use crate::lists::Lists;
-use crate::sorted::contains;
 use crate::{AttributeId, Context};
 
 impl Context {
@@ -75,17 +74,7 @@ impl Context {
             for (id, weight) in own {
                 taken[cuts[id as usize] as usize] += weight;
                 row.clear();
-                // The shorter list is sought in the longer.
-                match self.rows.get(id) {
-                    whole if whole.len() <= attributes.len() => {
-                        row.extend(whole.iter().filter_map(place))
-                    }
-                    whole => {
-                        let held =
-                            (0..attributes.len()).filter(|&at| contains(whole, attributes[at]));
-                        row.extend(held.map(AttributeId::new));
-                    }
-                }
+                row.extend(self.rows.get(id).iter().filter_map(place));
                 projected.rows.add_many(&row, weight);
             }
             for (id, cut, weight) in common.rows.iter().filter(|it| it.2 > taken[it.0 as usize]) {
