@@ -4,12 +4,13 @@ use std::mem::replace;
 use std::ops::ControlFlow;
 
 use crate::dual::Dual;
-use crate::job::Job;
-use crate::search::{Found, Root, Sink, Tags, search};
+use crate::job::{Job, Resources};
+use crate::search::{Found, Root, Sink, Tags, search, stream};
+use crate::threshold::Threshold;
 use crate::{AttributeId, Context, Miner, Result, bits};
 
 /// A part is closed at about this many attributes, so that none has to move far as it grows.
-const PART: usize = if cfg!(test) { 64 } else { 1 << 20 };
+const PART: Threshold<usize> = Threshold { shipped: 1 << 20, small: 64 };
 
 /// A search never stops to count before it has this many concepts.
 const FORESIGHT: u64 = 1_000_000;
@@ -73,38 +74,51 @@ impl Miner<'_> {
         let dual = Dual::if_quicker(context, min_support);
         let searched = dual.as_ref().map_or(context, |dual| &dual.context);
         let (width, after) = (searched.attribute_count(), FORESIGHT.max(resources.concepts / 4));
-        let tags = Tags::new(width, 0);
         self.with_foresight(context, min_support, after, resources, |resources| {
             let job = Job::new(resources);
-            let sinks = search(&job, &Root::new(searched, tags), || Lister {
-                min_support,
-                tags,
-                dual: dual.as_ref(),
-                is_narrow: width <= 128,
-                path: Vec::new(),
-                words: Vec::new(),
-                open: ConceptList::default(),
-                closed: Vec::new(),
-                bytes: 0,
-                reported: 0,
-            });
+            let new_sink = || Lister::new(min_support, searched, dual.as_ref());
+            let sinks = search(&job, &Root::new(searched, Tags::new(width, 0)), new_sink);
             job.outcome()?;
-            let parts = sinks.into_iter().flat_map(|it| it.closed.into_iter().chain([it.open]));
+            let parts = sinks.into_iter().flat_map(Lister::into_parts);
             let mut parts: Vec<_> = parts.filter(|part| !part.supports.is_empty()).collect();
             parts.resize_with(parts.len().max(1), ConceptList::default);
             Ok(parts)
         })
     }
+
+    /// [`Miner::for_each`], but not generic, so that the search is compiled once for all callers.
+    pub(crate) fn visit_all(&self, context: &Context, visit: Visitor) -> Result<()> {
+        let min_support = self.checked_threshold(context)?;
+        let dual = Dual::if_quicker(context, min_support);
+        let searched = dual.as_ref().map_or(context, |dual| &dual.context);
+        // What has been visited takes no more memory.
+        let job = Job::new(Resources { bytes: u64::MAX, ..self.resources });
+        let root = Root::new(searched, Tags::new(searched.attribute_count(), 0));
+        let (mut words, mut intent) = (Vec::new(), Vec::new());
+        // The intents of a wide context are long, so each is made only when its turn comes.
+        let mut visit = |(found, support): (&[AttributeId], u32)| {
+            let Some(dual) = &dual else { return visit(found, support) };
+            let support = dual.concept(found.iter().copied(), &mut words);
+            intent.clear();
+            bits::ones(&words).for_each(|attribute| intent.push(AttributeId::new(attribute)));
+            visit(&intent, support)
+        };
+        let take = |sink: Lister| {
+            sink.into_parts().try_for_each(|part| part.iter().try_for_each(&mut visit))
+        };
+        let _ = stream(&job, &root, || Lister::new(min_support, searched, None), take);
+        job.outcome().map(drop)
+    }
 }
+
+type Visitor<'a> = &'a mut dyn FnMut(&[AttributeId], u32) -> ControlFlow<()>;
 
 struct Lister<'a> {
     min_support: u32,
     tags: Tags,
     dual: Option<&'a Dual>,
-    /// Whether an intent fits in one of `path`, which spares sorting it.
+    /// Whether an intent fits in 128 bits, which spares sorting it.
     is_narrow: bool,
-    /// The intent at each depth of the search.
-    path: Vec<u128>,
     words: Vec<u64>,
     open: ConceptList,
     closed: Vec<ConceptList>,
@@ -113,17 +127,23 @@ struct Lister<'a> {
     reported: usize,
 }
 
-impl Lister<'_> {
-    #[inline(always)]
-    fn bits(&self, start: u128, tags: &[u64]) -> u128 {
-        tags.iter().fold(start, |set, &tag| set | 1 << (self.tags.attribute(tag).index() % 128))
+impl<'a> Lister<'a> {
+    /// With a `dual`, the searched context is its transpose.
+    fn new(min_support: u32, searched: &Context, dual: Option<&'a Dual>) -> Self {
+        let (width, (words, open, closed)) = (searched.attribute_count(), Default::default());
+        let (tags, is_narrow) = (Tags::new(width, 0), width <= 128);
+        Self { min_support, tags, dual, is_narrow, words, open, closed, bytes: 0, reported: 0 }
+    }
+
+    fn into_parts(self) -> impl Iterator<Item = ConceptList> {
+        self.closed.into_iter().chain([self.open])
     }
 
     #[cold]
     fn close(&mut self) {
         let concepts = self.open.supports.len() * 5 / 4;
         let mut next = ConceptList::default();
-        next.attributes.reserve(PART + PART / 16);
+        next.attributes.reserve(PART.get() + PART.get() / 16);
         next.offsets.reserve(concepts);
         next.supports.reserve(concepts);
         self.bytes += self.open.bytes();
@@ -144,9 +164,7 @@ impl Sink for Lister<'_> {
             support = dual.concept(intent, &mut self.words);
             self.open.attributes.extend(bits::ones(&self.words).map(AttributeId::new));
         } else if self.is_narrow {
-            let set = self.bits(self.path[found.depth - 1], &found.intent[found.inherited..]);
-            self.path.truncate(found.depth);
-            self.path.push(set);
+            let set = intent.fold(0u128, |set, attribute| set | 1 << (attribute.index() % 128));
             for (mut word, first) in [(set as u64, 0), ((set >> 64) as u64, 64)] {
                 self.open.attributes.extend((0..word.count_ones()).map(move |_| {
                     let lowest = word.trailing_zeros();
@@ -160,13 +178,9 @@ impl Sink for Lister<'_> {
             self.open.attributes[start..].sort_unstable();
         }
         self.open.end(support);
-        if self.open.attributes.len() >= PART {
+        if self.open.attributes.len() >= PART.get() {
             self.close();
         }
-    }
-
-    fn resume(&mut self, intent: &[u64]) {
-        self.path = vec![self.bits(0, intent)];
     }
 
     fn pause(&mut self) -> ControlFlow<(), u64> {

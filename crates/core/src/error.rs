@@ -37,6 +37,14 @@ pub enum Error {
     /// A search cannot be cut into shares, or a [`Share`](crate::Share) cannot be read or run.
     #[error("cannot share the search: {0}")]
     Unshareable(&'static str),
+    /// The environment variable `CONCEPTA_KERNEL` names no [kernel](crate::kernel_name) of this processor.
+    #[error("CONCEPTA_KERNEL is {name:?}, but this processor's kernels are: {}", available.join(", "))]
+    UnknownKernel {
+        /// The variable's value.
+        name: String,
+        /// The kernels that the processor has, fastest first.
+        available: Vec<&'static str>,
+    },
     /// The progress hook asked to stop.
     #[error("cancelled")]
     Cancelled,

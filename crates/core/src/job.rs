@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::kernel::AnyKernel;
+use crate::threshold::Threshold;
 use crate::{Error, Result};
 
-const WORTH_THREADS: usize = if cfg!(test) { 0 } else { 500_000 };
+const WORTH_THREADS: Threshold<usize> = Threshold { shipped: 500_000, small: 0 };
 
 /// How far a computation has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,13 +66,18 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// Runs `work` in this job's thread pool, unless the threads cannot be started.
-    pub fn in_parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> Option<R> {
+    /// This job's thread pool, unless the threads cannot be started.
+    pub fn pool(&self) -> Option<&ThreadPool> {
         let pool = self.pool.get_or_init(|| {
             let pool = ThreadPoolBuilder::new().num_threads(self.threads()).build();
             pool.map_err(|cause| self.stop(Error::Threads(cause.to_string()))).ok()
         });
-        Some(pool.as_ref()?.install(work))
+        pool.as_ref()
+    }
+
+    /// Runs `work` in that pool.
+    pub fn in_parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> Option<R> {
+        Some(self.pool()?.install(work))
     }
 
     /// Whether the job was large enough to start threads.
@@ -88,7 +94,7 @@ impl<'a> Job<'a> {
         map: impl Fn(T) -> R + Send + Sync,
     ) -> Vec<R> {
         let map = |part| self.found(0, 0).then(|| map(part));
-        if self.threads() > 1 && (work > WORTH_THREADS || self.has_threads()) {
+        if self.threads() > 1 && (work > WORTH_THREADS.get() || self.has_threads()) {
             self.in_parallel(|| parts.into_par_iter().with_max_len(1).filter_map(map).collect())
                 .unwrap_or_default()
         } else {

@@ -30,6 +30,8 @@ mod sorted;
 mod summary;
 #[cfg(test)]
 mod testing;
+#[doc(hidden)]
+pub mod threshold;
 
 pub use concept_list::ConceptList;
 pub use context::{ClosedSet, Context, Origin};
@@ -39,6 +41,7 @@ pub use error::{Error, Result};
 pub use id::{AttributeId, ConceptId, ObjectId};
 pub use implications::{Basis, Implication};
 pub use job::Progress;
+pub use kernel::kernel_name;
 pub use knowledge::{
     AocNode, AocPoset, Association, Bounds, Criteria, Glimpse, Listing, Measure, Measures,
     RankedRules, Rule, RuleOrder, Rules,

@@ -8,14 +8,15 @@ use crate::dual::Dual;
 use crate::edit::Compression;
 use crate::job::{Job, Resources};
 use crate::kernel::AnyKernel;
-use crate::search::{Count, Root, Supports, Tags, Visit, Visitor, search, search_alone};
-use crate::{AttributeId, Context, Lattice, MinSupport, Progress, Result, Size, bits};
+use crate::search::{Count, Root, Supports, Tags, search};
+use crate::threshold::Threshold;
+use crate::{AttributeId, Context, Lattice, MinSupport, Progress, Result, Size};
 
 /// The most concepts that a lattice may have unless [`Miner::limit`] says otherwise.
 pub const DEFAULT_LIMIT: u64 = 10_000_000;
 
 /// A search never stops to count before it has this many concepts.
-const FORESIGHT: u64 = if cfg!(test) { 50 } else { 1_000_000 };
+const FORESIGHT: Threshold<u64> = Threshold { shipped: 1_000_000, small: 50 };
 
 /// How a lattice is built. The result is the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub struct Miner<'a> {
 
 impl Default for Miner<'_> {
     fn default() -> Self {
-        let kernel = AnyKernel::fastest();
+        let kernel = AnyKernel::chosen();
         Self {
             algorithm: Algorithm::Auto,
             size: Size::default(),
@@ -153,7 +154,7 @@ impl<'a> Miner<'a> {
 
     /// Calls `visit` with each concept's intent, rising, and support, until it breaks.
     ///
-    /// The calls come on this thread, in an order that the context alone decides. Memory is
+    /// The search runs on all threads, but the calls come on this one, in an order that the context alone decides. Memory is
     /// independent of the number of concepts. A limit is checked before the first call.
     pub fn for_each(
         &self,
@@ -170,30 +171,6 @@ impl<'a> Miner<'a> {
             self.count_from(context, min_support, limit)?;
         }
         Ok(min_support)
-    }
-
-    /// Not generic, so that the search is compiled once rather than for every caller.
-    fn visit_all(&self, context: &Context, visit: Visitor) -> Result<()> {
-        let min_support = self.checked_threshold(context)?;
-        let search = |context: &Context, visit: Visitor| {
-            let (job, tags) = (Job::new(self.resources), Tags::new(context.attribute_count(), 0));
-            search_alone(
-                &job,
-                &Root::new(context, tags),
-                &mut Visit::new(min_support, tags, visit),
-            );
-            job.outcome().map(drop)
-        };
-        let Some(dual) = Dual::if_quicker(context, min_support) else {
-            return search(context, visit);
-        };
-        let (mut words, mut intent) = (Vec::new(), Vec::new());
-        search(&dual.context, &mut |rows, _| {
-            let support = dual.concept(rows.iter().copied(), &mut words);
-            intent.clear();
-            bits::ones(&words).for_each(|attribute| intent.push(AttributeId::new(attribute)));
-            visit(&intent, support)
-        })
     }
 
     /// Checks a lattice that edits have grown against this miner's limits, and calls the hook. There
@@ -216,7 +193,7 @@ impl<'a> Miner<'a> {
         min_support: u32,
         resources: Resources,
     ) -> Result<Lattice> {
-        let after = FORESIGHT.max(resources.concepts / 4);
+        let after = FORESIGHT.get().max(resources.concepts / 4);
         self.with_foresight(&context, min_support, after, resources, |resources| {
             Lattice::by_search(context.clone(), min_support, resources)
         })

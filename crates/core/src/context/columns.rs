@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::kernel::with_kernel;
 use crate::sorted::signature;
+use crate::threshold::Threshold;
 use crate::{AttributeId, bits};
 
 /// One attribute's rows, in whichever form is smaller.
@@ -57,7 +58,7 @@ pub(crate) struct Columns {
 }
 
 /// A cross of a row takes as long as this many words of a column.
-const CROSS_COST: usize = if cfg!(test) { 1 } else { 4 };
+const CROSS_COST: Threshold<usize> = Threshold { shipped: 4, small: 1 };
 
 /// So many words of each column are combined at a time.
 const STRETCH: usize = 32;
@@ -140,7 +141,7 @@ impl Columns {
     ) -> u32 {
         let mut count = 0;
         // For its instruction that counts bits, and its wide registers.
-        with_kernel!(AnyKernel::fastest(), |_kernel| self.each_word(
+        with_kernel!(AnyKernel::chosen(), |_kernel| self.each_word(
             attributes,
             rows,
             #[inline(always)]
@@ -151,7 +152,7 @@ impl Columns {
 
     /// Whether a pass over all columns is quicker than one over so many rows.
     pub fn are_quicker_than(&self, rows: u32) -> bool {
-        rows as usize * CROSS_COST > self.rows_per_pass
+        rows as usize * CROSS_COST.get() > self.rows_per_pass
     }
 
     /// The rows that have all of these attributes, as bits.

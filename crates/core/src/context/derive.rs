@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use crate::lists::Lists;
 use crate::sorted::{contains, includes, intersect, signature};
+use crate::threshold::Threshold;
 use crate::{AttributeId, Context};
 
 /// A concept apart from any lattice.
@@ -31,7 +32,7 @@ pub(crate) fn in_listing_order(mut concepts: Vec<ClosedSet>) -> Vec<ClosedSet> {
 }
 
 /// The rows of a concept with at most this support fit in a word.
-const FEW: u32 = if cfg!(test) { 3 } else { u128::BITS };
+const FEW: Threshold<u32> = Threshold { shipped: u128::BITS, small: 3 };
 
 /// The rows that have one cut: their attributes in common, and their number of objects.
 type Group = (Vec<AttributeId>, ClosedSet);
@@ -160,7 +161,7 @@ impl Context {
 
     /// The number of a concept's lower covers.
     pub fn lower_cover_count(&self, ClosedSet { intent, support }: &ClosedSet) -> usize {
-        if *support > FEW || intent.len() == self.attribute_count() {
+        if *support > FEW.get() || intent.len() == self.attribute_count() {
             return self.narrower(intent).len();
         }
         let rows = self.extent(intent).into_iter().map(|object| self.object_intent(object));
@@ -175,7 +176,7 @@ impl Context {
             return self.columns().near_losses(intent, near);
         }
         let rows = self.extent(intent).into_iter().map(|object| (self.object_intent(object), 1));
-        if support <= FEW && intent.len() < self.attribute_count() {
+        if support <= FEW.get() && intent.len() < self.attribute_count() {
             return losses_among_few(rows.map(|(row, _)| row), support);
         }
         let covers = self.additions(intent, rows, support.saturating_sub(near));

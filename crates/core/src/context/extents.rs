@@ -3,13 +3,14 @@
 use std::sync::OnceLock;
 
 use super::Columns;
+use crate::threshold::Threshold;
 use crate::{AttributeId, Context, ObjectId};
 
 /// Counting by weights pays once it has this many times fewer rows to pass.
-const REPEATS: usize = if cfg!(test) { 1 } else { 3 };
+const REPEATS: Threshold<usize> = Threshold { shipped: 3, small: 1 };
 
 /// Counting so few objects is quick as it is.
-const FEW: usize = if cfg!(test) { 1 } else { 4096 };
+const FEW: Threshold<usize> = Threshold { shipped: 4096, small: 1 };
 
 /// Each part is made by the first question that needs it.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +34,7 @@ impl Weighted {
         let weights = context.distinct_rows().map(|(_, weight)| weight);
         let count: usize = weights.clone().map(|weight| weight.count_ones() as usize).sum();
         let used = weights.fold(0, |all, weight| all | weight);
-        if FEW.max(count * REPEATS) >= context.object_slots() {
+        if FEW.get().max(count * REPEATS.get()) >= context.object_slots() {
             return None;
         }
         let (mut rows, mut powers) = (Vec::with_capacity(count), Vec::new());

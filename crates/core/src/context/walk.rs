@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use crate::sorted::{contains, includes, intersect};
+use crate::threshold::Threshold;
 use crate::{AttributeId, ClosedSet, Context, ObjectId, bits};
 
 /// The rows of so many objects are read one by one, rather than looked up in the columns.
-const FEW: u32 = if cfg!(test) { 2 } else { 16 };
+const FEW: Threshold<u32> = Threshold { shipped: 16, small: 2 };
 
 /// So many sets are tried in looking for a further upper cover, before all are derived.
-const TRIES: u32 = if cfg!(test) { 3 } else { 300 };
+const TRIES: Threshold<u32> = Threshold { shipped: 300, small: 3 };
 
 impl Context {
     /// What [`Context::closure`] gives, from the index of extents. That takes longer to make than
@@ -31,8 +32,8 @@ impl Context {
         let Some(mut intent) = rows.next().map(<[_]>::to_vec) else {
             return ClosedSet { intent: self.attributes().collect(), support };
         };
-        rows.take(FEW as usize).for_each(|row| intersect(&mut intent, row));
-        if support > FEW {
+        rows.take(FEW.get() as usize).for_each(|row| intersect(&mut intent, row));
+        if support > FEW.get() {
             intent.retain(|&id| {
                 contains(attributes, id) || columns.count_among(id, extent) == support
             });
@@ -82,7 +83,7 @@ impl Context {
             let (columns, support) = (self.columns(), supports[attribute.index()]);
             let extent = columns.rows_with(&attributes);
             let mut rows = bits::ones(&extent).map(|id| self.object_intent(ObjectId::new(id)));
-            let (row, more) = (rows.next()?, rows.take(FEW as usize));
+            let (row, more) = (rows.next()?, rows.take(FEW.get() as usize));
             let contains_it = |&other: &AttributeId| {
                 is_first[other.index()]
                     && more.clone().all(|row| contains(row, other))
@@ -140,7 +141,7 @@ impl Context {
 
     /// Whether a concept has an upper cover besides these.
     pub(crate) fn has_more_above(&self, concept: &ClosedSet, covers: &[&ClosedSet]) -> bool {
-        let found = self.escapes(concept, covers, &mut Vec::new(), &mut { TRIES });
+        let found = self.escapes(concept, covers, &mut Vec::new(), &mut { TRIES.get() });
         found.unwrap_or_else(|| self.broader(&concept.intent).len() > covers.len())
     }
 

@@ -12,10 +12,11 @@ use std::mem::replace;
 use super::queue::Queue;
 use super::set::{Closing, Set};
 use crate::job::Job;
+use crate::threshold::Threshold;
 
 /// Enough branches for any number of threads to share.
-const BRANCHES: usize = if cfg!(test) { 4 } else { 512 };
-const STEPS_PER_REPORT: usize = if cfg!(test) { 10 } else { 50_000 };
+const BRANCHES: Threshold<usize> = Threshold { shipped: 512, small: 4 };
+const STEPS_PER_REPORT: Threshold<usize> = Threshold { shipped: 50_000, small: 10 };
 
 pub(super) struct Cover<'a, S> {
     pub rows: &'a [(S, u32)],
@@ -65,7 +66,7 @@ impl<S: Set> Cover<'_, S> {
         let rows = (0..self.rows.len() as u32).collect();
         let mut branches = vec![Branch { open: walker.all.without(&top), intent: top, rows }];
         // Breadth first until there is enough to share out. A small search is over by then.
-        while !branches.is_empty() && branches.len() < BRANCHES && job.is_running() {
+        while !branches.is_empty() && branches.len() < BRANCHES.get() && job.is_running() {
             for branch in std::mem::take(&mut branches).into_iter().filter(|_| job.is_running()) {
                 self.visit(branch, &mut walker, &mut branches, job);
             }
@@ -75,7 +76,7 @@ impl<S: Set> Cover<'_, S> {
         let certain: usize = branches.iter().map(|branch| self.unsupported(branch)).sum();
         job.foresee(certain as u64 * walker.bytes_each());
         let work = branches.iter().map(|branch| branch.rows.len() * branch.open.len()).sum();
-        let size = branches.len().div_ceil(BRANCHES).max(1);
+        let size = branches.len().div_ceil(BRANCHES.get()).max(1);
         let mut groups = Vec::new();
         while !branches.is_empty() {
             groups.push(branches.split_off(branches.len().saturating_sub(size)));
@@ -176,7 +177,7 @@ impl<S: Set> Cover<'_, S> {
         walker.unreported.2 += own.len() + open.len() * open.as_ref().len();
         own.clear();
         spare.push(own);
-        if walker.unreported.2 > STEPS_PER_REPORT {
+        if walker.unreported.2 > STEPS_PER_REPORT.get() {
             walker.report(job);
         }
     }

@@ -5,8 +5,9 @@
 
 use super::set::Set;
 use crate::bits;
+use crate::threshold::Threshold;
 
-const LEAF: usize = if cfg!(test) { 2 } else { 12 };
+const LEAF: Threshold<usize> = Threshold { shipped: 12, small: 2 };
 
 struct Node<S> {
     /// What all premises below have in common, and all that their conclusions have.
@@ -79,7 +80,7 @@ impl<S: Set> Node<S> {
     fn insert(&mut self, attributes: usize, depth: usize, premise: S, closure: S) {
         self.common.intersect(&premise);
         self.reach.unite(&closure.without(&premise));
-        if self.children.is_empty() && (self.own.len() < LEAF || depth == DEEPEST) {
+        if self.children.is_empty() && (self.own.len() < LEAF.get() || depth == DEEPEST) {
             self.own.push((premise, closure));
             return;
         }

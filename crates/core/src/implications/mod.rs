@@ -8,12 +8,13 @@ mod queue;
 mod set;
 
 use crate::job::{Job, Resources};
+use crate::threshold::Threshold;
 use crate::{AttributeId, Context, Miner, ObjectId, Result, sorted};
 pub use basis::{Basis, Implication};
 
 /// The search passes concepts many times more slowly than they are counted, so after this many it
 /// stops to see whether the limit will be reached.
-const FORESIGHT: u64 = if cfg!(test) { 20 } else { 300_000 };
+const FORESIGHT: Threshold<u64> = Threshold { shipped: 300_000, small: 20 };
 
 impl Context {
     /// The objects that have the premise but not all of the conclusion. If there are none, the
@@ -59,7 +60,7 @@ impl Miner<'_> {
         };
         match premise < context.attribute_count() {
             true => search(resources),
-            false => self.with_foresight(context, min_support, FORESIGHT, resources, search),
+            false => self.with_foresight(context, min_support, FORESIGHT.get(), resources, search),
         }
     }
 

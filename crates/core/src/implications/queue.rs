@@ -1,8 +1,9 @@
 //! Implications that wait for their turn, by the size of their premise.
 
 use super::set::{Closing, Set};
+use crate::threshold::Threshold;
 
-const BATCH: usize = if cfg!(test) { 9 } else { 2048 };
+const BATCH: Threshold<usize> = Threshold { shipped: 2048, small: 9 };
 
 /// Each thread fills a queue of its own, and joining them moves whole batches.
 pub(super) struct Queue<S> {
@@ -29,7 +30,7 @@ impl<S: Set> Queue<S> {
         if size <= self.max_premise {
             let batches = self.batches(size);
             match batches.last_mut() {
-                Some(batch) if batch.len() < BATCH => batch.push(closing),
+                Some(batch) if batch.len() < BATCH.get() => batch.push(closing),
                 _ => batches.push(vec![closing]),
             }
         }
@@ -40,7 +41,9 @@ impl<S: Set> Queue<S> {
             let batches = self.batches(size);
             for mut batch in more {
                 match batches.last_mut() {
-                    Some(last) if last.len() + batch.len() < BATCH / 4 => last.append(&mut batch),
+                    Some(last) if last.len() + batch.len() < BATCH.get() / 4 => {
+                        last.append(&mut batch)
+                    }
                     _ => batches.push(batch),
                 }
             }

@@ -3,10 +3,12 @@
 use std::arch::x86_64::*;
 use std::mem::{MaybeUninit, transmute};
 
-use super::{Block, Kernel, intrinsics};
+use super::{Block, Kernel, Squeeze, intrinsics};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
+pub(crate) struct Avx2 {
+    has_quick_pext: bool,
+}
 
 type Pair = [__m256i; 2];
 
@@ -17,15 +19,22 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        present.then(|| Self { has_quick_pext: has_quick_pext() })
     }
 
-    /// AMD's processors before Zen 3 (family 0x19) emulate `pext` at up to hundreds of cycles a word.
-    pub fn is_slow(self) -> bool {
-        let signature = __cpuid(1).eax;
-        let is_amd = __cpuid(0).ebx == u32::from_le_bytes(*b"Auth");
-        is_amd && (signature >> 8 & 0xf) + (signature >> 20 & 0xff) < 0x19
+    /// The kernel as it runs where `pext` is slow.
+    #[cfg(test)]
+    pub fn without_pext(self) -> Self {
+        Self { has_quick_pext: false }
     }
+}
+
+/// AMD's processors before Zen 3 (family 0x19), and Hygon's that derive from them, emulate `pext` at
+/// up to hundreds of cycles a word.
+fn has_quick_pext() -> bool {
+    let (signature, maker) = (__cpuid(1).eax, __cpuid(0).ebx.to_le_bytes());
+    !matches!(&maker, b"Auth" | b"Hygo")
+        || (signature >> 8 & 0xf) + (signature >> 20 & 0xff) >= 0x19
 }
 
 /// For each choice among four words, the 32-bit halves that bring the chosen ones to the front.
@@ -62,6 +71,7 @@ impl Avx2 {
             let bytes = _mm256_add_epi8(low, _mm256_shuffle_epi8(ones, high));
             _mm256_sad_epu8(bytes, _mm256_setzero_si256())
         }
+        fn extract(word: u64, positions: u64) -> u64 { _pext_u64(word, positions) }
         fn compress_half(half: __m256i, chosen: u8) -> [u64; 4] {
             let order = transmute::<[u32; 8], __m256i>(FRONT[usize::from(chosen & 15)]);
             transmute::<__m256i, [u64; 4]>(_mm256_permutevar8x32_epi32(half, order))
@@ -72,7 +82,6 @@ impl Avx2 {
 impl Kernel for Avx2 {
     type Lanes = Pair;
     type Mask = Pair;
-    type Squeezer = u64;
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -90,6 +99,11 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn spread(self, mask: Pair) -> Pair {
+        mask
+    }
+
+    #[inline(always)]
     fn write_chosen(self, lanes: Pair, chosen: u8, to: &mut [MaybeUninit<u64>; 8]) {
         let middle = (chosen & 15).count_ones() as usize;
         to[..4].copy_from_slice(&self.compress_half(lanes[0], chosen).map(MaybeUninit::new));
@@ -98,8 +112,15 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn squeezer(self, positions: u64) -> u64 {
-        positions
+    fn squeeze(self, squeeze: Squeeze) {
+        if self.has_quick_pext {
+            squeeze.word_by_word(
+                #[inline(always)]
+                |word, positions| self.extract(word, positions),
+            );
+        } else {
+            squeeze.in_stages(self);
+        }
     }
 
     intrinsics! {
@@ -114,6 +135,10 @@ impl Kernel for Avx2 {
             let places = [_mm256_set1_epi64x(places.into()); 2];
             both!(_mm256_sllv_epi64(a, places))
         }
+        fn shift_right(a: Pair, places: u32) -> Pair {
+            let places = [_mm256_set1_epi64x(places.into()); 2];
+            both!(_mm256_srlv_epi64(a, places))
+        }
         fn equal(a: Pair, b: Pair) -> Pair { both!(_mm256_cmpeq_epi64(a, b)) }
         fn greater(a: Pair, b: Pair) -> Pair { both!(_mm256_cmpgt_epi64(a, b)) }
         fn select(mask: Pair, chosen: Pair, other: Pair) -> Pair {
@@ -124,6 +149,5 @@ impl Kernel for Avx2 {
             let [low, high] = both!(_mm256_movemask_pd(words));
             (low | high << 4) as u8
         }
-        fn squeeze(word: u64, positions: &u64) -> u64 { _pext_u64(word, *positions) }
     }
 }

@@ -3,14 +3,14 @@
 use std::arch::x86_64::*;
 use std::mem::{MaybeUninit, transmute};
 
-use super::{Block, Kernel, intrinsics};
+use super::{Block, Kernel, Squeeze, intrinsics};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(());
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
-        let present = super::Avx2::detect().is_some()
+        let present = super::avx2::Avx2::detect().is_some()
             && is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
@@ -18,12 +18,15 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vpopcntdq");
         present.then_some(Self(()))
     }
+
+    intrinsics! {
+        fn extract(word: u64, positions: u64) -> u64 { _pext_u64(word, positions) }
+    }
 }
 
 impl Kernel for Avx512 {
     type Lanes = __m512i;
     type Mask = __mmask8;
-    type Squeezer = u64;
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -42,8 +45,11 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn squeezer(self, positions: u64) -> u64 {
-        positions
+    fn squeeze(self, squeeze: Squeeze) {
+        squeeze.word_by_word(
+            #[inline(always)]
+            |word, positions| self.extract(word, positions),
+        );
     }
 
     intrinsics! {
@@ -57,12 +63,15 @@ impl Kernel for Avx512 {
         fn shift_left(a: __m512i, places: u32) -> __m512i {
             _mm512_sllv_epi64(a, _mm512_set1_epi64(places.into()))
         }
+        fn shift_right(a: __m512i, places: u32) -> __m512i {
+            _mm512_srlv_epi64(a, _mm512_set1_epi64(places.into()))
+        }
         fn count_ones(a: __m512i) -> __m512i { _mm512_popcnt_epi64(a) }
         fn equal(a: __m512i, b: __m512i) -> u8 { _mm512_cmpeq_epi64_mask(a, b) }
         fn greater(a: __m512i, b: __m512i) -> u8 { _mm512_cmpgt_epi64_mask(a, b) }
         fn max(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epi64(a, b) }
         fn greatest(lanes: __m512i) -> u64 { _mm512_reduce_max_epi64(lanes) as u64 }
-        fn lanes_of(chosen: u8) -> __m512i { _mm512_movm_epi64(chosen) }
+        fn spread(mask: u8) -> __m512i { _mm512_movm_epi64(mask) }
         fn select(mask: u8, chosen: __m512i, other: __m512i) -> __m512i {
             _mm512_mask_blend_epi64(mask, other, chosen)
         }
@@ -70,6 +79,5 @@ impl Kernel for Avx512 {
             let front = _mm512_mask_compress_epi64(lanes, chosen, lanes);
             *to = transmute::<__m512i, [MaybeUninit<u64>; 8]>(front);
         }
-        fn squeeze(word: u64, positions: &u64) -> u64 { _pext_u64(word, *positions) }
     }
 }

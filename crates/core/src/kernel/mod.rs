@@ -1,7 +1,7 @@
 //! Operations on eight words at once, for each kind of processor.
 //!
 //! The search is written once against [`Kernel`] and compiled for each implementation. A value of
-//! a vector kernel's type can only be had from its `detect`, so holding one proves that the
+//! an x86 kernel's type can only be had from its `detect`, so holding one proves that the
 //! processor has its instructions. All of the crate's `unsafe` is in this module.
 
 #![allow(unsafe_code)]
@@ -10,16 +10,19 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod choice;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+mod squeeze;
 #[cfg(test)]
 mod tests;
 
 use std::mem::MaybeUninit;
-use std::sync::OnceLock;
 
-pub(crate) use portable::Portable;
-#[cfg(target_arch = "x86_64")]
-pub(crate) use {avx2::Avx2, avx512::Avx512};
+pub(crate) use choice::AnyKernel;
+pub use choice::kernel_name;
+pub(crate) use squeeze::Squeeze;
 
 pub(crate) const LANES: usize = 8;
 pub(crate) type Block = [u64; LANES];
@@ -29,11 +32,10 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     type Lanes: Copy;
     /// A choice among the eight lanes.
     type Mask: Copy;
-    /// A word's bit positions, prepared for [`Kernel::squeeze`].
-    type Squeezer: Copy;
 
     /// Calls `work` with this kernel's instructions enabled. They reach only code that is inlined,
-    /// which is why the search marks its functions `inline(always)`.
+    /// which is why the search marks its functions `inline(always)`. Where that is forgotten, each
+    /// instruction becomes a call, and `.ci/check-inlining` fails.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
     fn splat(self, word: u64) -> Self::Lanes;
@@ -47,22 +49,34 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     fn add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     /// `places` is below 64.
     fn shift_left(self, a: Self::Lanes, places: u32) -> Self::Lanes;
+    /// `places` is below 64.
+    fn shift_right(self, a: Self::Lanes, places: u32) -> Self::Lanes;
     fn count_ones(self, a: Self::Lanes) -> Self::Lanes;
     fn equal(self, a: Self::Lanes, b: Self::Lanes) -> Self::Mask;
     /// For values below 2^63.
     fn greater(self, a: Self::Lanes, b: Self::Lanes) -> Self::Mask;
     fn select(self, mask: Self::Mask, chosen: Self::Lanes, other: Self::Lanes) -> Self::Lanes;
+    /// All ones in the chosen lanes, and zero in the others.
+    fn spread(self, mask: Self::Mask) -> Self::Lanes;
     /// Bit `i` tells whether lane `i` is chosen.
     fn bits(self, mask: Self::Mask) -> u8;
     /// Writes the chosen lanes to the front of `to`, in order. The rest is unspecified.
     fn write_chosen(self, lanes: Self::Lanes, chosen: u8, to: &mut [MaybeUninit<u64>; LANES]);
-    fn squeezer(self, positions: u64) -> Self::Squeezer;
-    /// Gathers the word's bits at the prepared positions into its low end.
-    fn squeeze(self, word: u64, squeezer: &Self::Squeezer) -> u64;
+
+    #[inline(always)]
+    fn squeeze(self, squeeze: Squeeze) {
+        squeeze.in_stages(self);
+    }
 
     #[inline(always)]
     fn is_zero(self, a: Self::Lanes) -> Self::Mask {
         self.equal(a, self.splat(0))
+    }
+
+    /// How many of each lane's bits are in `mask`.
+    #[inline(always)]
+    fn count_within(self, block: &Block, mask: u64) -> Self::Lanes {
+        self.count_ones(self.and(self.load(block), self.splat(mask)))
     }
 
     /// For values below 2^63.
@@ -77,11 +91,10 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         self.store(lanes).into_iter().fold(0, u64::max)
     }
 
-    /// All ones in the chosen lanes, and zero in the others.
+    /// The bits that any lane has.
     #[inline(always)]
-    fn lanes_of(self, chosen: u8) -> Self::Lanes {
-        let own = self.and(self.splat(chosen.into()), self.load(&[1, 2, 4, 8, 16, 32, 64, 128]));
-        self.select(self.is_zero(own), self.splat(0), self.splat(u64::MAX))
+    fn union(self, lanes: Self::Lanes) -> u64 {
+        self.store(lanes).into_iter().fold(0, |all, lane| all | lane)
     }
 
     /// Writes the chosen lanes to the front of `to`, and may overwrite the rest of a block.
@@ -115,43 +128,14 @@ pub(crate) fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every ARM64 processor has this instruction, and it has no effect but on timing.
+    unsafe {
+        let address = std::ptr::from_ref(value);
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
-}
-
-/// A kernel that this processor can run.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum AnyKernel {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    Portable(Portable),
-}
-
-impl AnyKernel {
-    /// The kernels that this processor can run, fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let kernels = [
-            #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Self::Avx2),
-            Some(Self::Portable(Portable)),
-        ];
-        kernels.into_iter().flatten()
-    }
-
-    pub fn fastest() -> Self {
-        static FASTEST: OnceLock<AnyKernel> = OnceLock::new();
-        let is_quick = |kernel: &Self| match kernel {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(kernel) => !kernel.is_slow(),
-            _ => true,
-        };
-        *FASTEST
-            .get_or_init(|| Self::available().find(is_quick).unwrap_or(Self::Portable(Portable)))
-    }
 }
 
 /// Evaluates `$work` with `$kernel` bound to the concrete kernel, and its instructions enabled.
@@ -169,6 +153,11 @@ macro_rules! with_kernel {
                 #[inline(always)]
                 || $work,
             ),
+            #[cfg(target_arch = "aarch64")]
+            AnyKernel::Neon($kernel) => $kernel.run(
+                #[inline(always)]
+                || $work,
+            ),
             AnyKernel::Portable($kernel) => $kernel.run(
                 #[inline(always)]
                 || $work,
@@ -179,7 +168,7 @@ macro_rules! with_kernel {
 pub(crate) use with_kernel;
 
 /// Defines kernel methods whose bodies call intrinsics.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! intrinsics {
     ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {$(
         #[inline(always)]
@@ -190,5 +179,5 @@ macro_rules! intrinsics {
         }
     )*};
 }
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use intrinsics;

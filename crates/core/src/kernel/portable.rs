@@ -8,14 +8,6 @@ use super::{Block, Kernel};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
-/// A bit must move down by the number of gaps below it. Stage `s` moves, by 2^s, the bits for
-/// which that number has bit `s` set; no two ever collide.
-#[derive(Clone, Copy)]
-pub(crate) struct Stages {
-    positions: u64,
-    moving: [u64; 6],
-}
-
 macro_rules! lanewise {
     ($($name:ident: |$a:ident, $b:ident| $lane:expr;)*) => {$(
         #[inline(always)]
@@ -31,7 +23,6 @@ macro_rules! lanewise {
 impl Kernel for Portable {
     type Lanes = Block;
     type Mask = Block;
-    type Squeezer = Stages;
 
     #[inline(never)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -68,6 +59,11 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
+    fn shift_right(self, a: Block, places: u32) -> Block {
+        from_fn(|lane| a[lane] >> places)
+    }
+
+    #[inline(always)]
     fn count_ones(self, a: Block) -> Block {
         from_fn(|lane| a[lane].count_ones().into())
     }
@@ -83,32 +79,16 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
+    fn spread(self, mask: Block) -> Block {
+        mask
+    }
+
+    #[inline(always)]
     fn write_chosen(self, lanes: Block, chosen: u8, to: &mut [MaybeUninit<u64>; 8]) {
         let mut next = 0;
         for (lane, word) in lanes.into_iter().enumerate() {
             to[next].write(word);
             next += usize::from(chosen >> lane & 1);
         }
-    }
-
-    #[inline(always)]
-    fn squeezer(self, positions: u64) -> Stages {
-        let (mut held, mut gaps) = (positions, !positions << 1);
-        let moving = from_fn(|stage| {
-            let odd = (0..6).fold(gaps, |parity, step| parity ^ parity << (1 << step));
-            let moving = held & odd;
-            held = held ^ moving | moving >> (1 << stage);
-            gaps &= !odd;
-            moving
-        });
-        Stages { positions, moving }
-    }
-
-    #[inline(always)]
-    fn squeeze(self, word: u64, stages: &Stages) -> u64 {
-        (0..6).fold(word & stages.positions, |word, stage| {
-            let moving = word & stages.moving[stage];
-            word ^ moving | moving >> (1 << stage)
-        })
     }
 }

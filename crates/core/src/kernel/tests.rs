@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
-use super::{AnyKernel, Block, Kernel, Portable, with_kernel};
+use super::portable::Portable;
+use super::{AnyKernel, Block, Kernel, Squeeze, with_kernel};
 use crate::bits;
 use crate::testing::seeded;
 
@@ -14,8 +15,10 @@ fn results<K: Kernel>(k: K, a: Block, b: Block, places: u32) -> (Vec<Block>, [u8
         k.without(a, b),
         k.add(a, b),
         k.shift_left(a, places),
+        k.shift_right(a, places),
         k.count_ones(a),
-        k.lanes_of(places as u8 * 3),
+        k.spread(larger),
+        k.splat(k.union(a)),
         k.select(larger, a, k.splat(7)),
         k.max(k.count_ones(a), k.count_ones(b)),
         k.splat(k.greatest(k.count_ones(a))),
@@ -54,12 +57,41 @@ proptest! {
     }
 
     #[test]
-    fn squeeze_gathers_the_bits_at_the_positions(word in word(), positions in word()) {
-        let moves = bits::ones_of(positions).enumerate();
-        let expected: u64 = moves.map(|(to, from)| (word >> from & 1) << to).sum();
+    fn squeeze_gathers_the_bits_at_the_positions(
+        words in block(),
+        chosen in prop::collection::vec(0..8u64, 0..20),
+        positions in word(),
+        shift in 0..64u32,
+    ) {
+        let gathered = |&place: &u64| {
+            let moves = bits::ones_of(positions).enumerate();
+            let packed: u64 = moves.map(|(to, from)| (words[place as usize] >> from & 1) << to).sum();
+            u128::from(packed) << shift | 1
+        };
+        let expected: Vec<_> = chosen.iter().map(gathered).collect();
         for kernel in AnyKernel::available() {
-            let found = with_kernel!(kernel, |k| k.squeeze(word, &k.squeezer(positions)));
-            prop_assert_eq!(found, expected);
+            let (mut low, mut high) = (vec![1; chosen.len()], vec![0; chosen.len()]);
+            let squeeze = Squeeze { words: &words, chosen: &chosen, positions, shift, low: &mut low, high: &mut high };
+            with_kernel!(kernel, |k| k.squeeze(squeeze));
+            let found = low.iter().zip(high).map(|(&low, high)| u128::from(high) << 64 | u128::from(low));
+            prop_assert_eq!(&Vec::from_iter(found), &expected, "{:?}", kernel);
         }
     }
+}
+
+#[test]
+fn a_kernel_is_chosen_by_its_name() {
+    for name in AnyKernel::available().map(AnyKernel::name) {
+        assert_eq!(AnyKernel::named(name).unwrap().name(), name);
+    }
+    let fastest = AnyKernel::available().next().unwrap();
+    assert_eq!(AnyKernel::named("").unwrap().name(), fastest.name());
+    let refusal = AnyKernel::named("mmx").unwrap_err().to_string();
+    assert!(refusal.contains("\"mmx\"") && refusal.ends_with("portable"), "{refusal}");
+}
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn arm64_uses_neon() {
+    assert_eq!(AnyKernel::named("").unwrap().name(), "neon");
 }

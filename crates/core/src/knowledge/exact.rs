@@ -6,11 +6,12 @@
 use std::cmp::Reverse;
 
 use crate::lattice::intents::Intent;
+use crate::threshold::Threshold;
 use crate::{AttributeId, Concept, Lattice, Rule, Rules};
 
 /// A sample comes from so many concepts, with so many steps of the search in each.
-const SAMPLED: usize = if cfg!(test) { 8 } else { 2_000 };
-const SAMPLE_STEPS: usize = if cfg!(test) { 12 } else { 200 };
+const SAMPLED: Threshold<usize> = Threshold { shipped: 2_000, small: 8 };
+const SAMPLE_STEPS: Threshold<usize> = Threshold { shipped: 200, small: 12 };
 
 impl Lattice {
     /// The wanted exact rules, with `None` for each step of the search that finds none.
@@ -26,21 +27,21 @@ impl Lattice {
     /// and whether they are all.
     pub(super) fn exact_sample(&self, wanted: &Rules) -> (Vec<Rule>, bool) {
         let mut concepts: Vec<_> = self.concluding(wanted).map(Concept::id).collect();
-        let mut is_all = concepts.len() <= SAMPLED;
+        let mut is_all = concepts.len() <= SAMPLED.get();
         let order = |&a: &_, &b: &_| {
             let (nodes, intents) = (&self.nodes, &self.nodes.intents);
             let by_support = nodes.support(b).cmp(&nodes.support(a));
             by_support.then_with(|| intents.get(a).order(intents.get(b)))
         };
         if !is_all {
-            concepts.select_nth_unstable_by(SAMPLED, order);
-            concepts.truncate(SAMPLED);
+            concepts.select_nth_unstable_by(SAMPLED.get(), order);
+            concepts.truncate(SAMPLED.get());
         }
         concepts.sort_unstable_by(order);
         let mut rules = Vec::new();
         for id in concepts {
             let mut search = Search::new(self.concept(id), wanted);
-            rules.extend(search.by_ref().take(SAMPLE_STEPS).flatten());
+            rules.extend(search.by_ref().take(SAMPLE_STEPS.get()).flatten());
             is_all &= search.next().is_none();
         }
         (rules, is_all)

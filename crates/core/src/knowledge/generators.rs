@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use crate::threshold::Threshold;
 use crate::{AttributeId, ClosedSet, Concept, Context};
 
 /// From a longer intent, many attributes are left out at once.
-const SHORT: usize = if cfg!(test) { 2 } else { 32 };
+const SHORT: Threshold<usize> = Threshold { shipped: 32, small: 2 };
 
 impl Concept<'_> {
     /// A set of the concept's attributes that the same objects have, and from which none can be
@@ -35,7 +36,7 @@ fn thinned(
 ) -> Vec<AttributeId> {
     let supports = context.attribute_supports();
     kept.sort_by_key(|id| Reverse(supports[id.index()]));
-    if kept.len() > SHORT {
+    if kept.len() > SHORT.get() {
         // Where the rarest few suffice, all before them would be left out one by one.
         let mut starts = (0..kept.len().ilog2() + 1).map(|power| kept.len() - (1 << power));
         let start = starts.find(|&start| suffices(&kept[start..]));

@@ -2,10 +2,11 @@
 
 use std::sync::OnceLock;
 
+use crate::threshold::Threshold;
 use crate::{AttributeId, ClosedSet, Concept, ConceptId, Context, Lattice, ObjectId, bits};
 
 /// Stability is worked out exactly for at most about this many steps over the whole lattice.
-const EXACT_STEPS: usize = if cfg!(test) { 400 } else { 20_000_000 };
+const EXACT_STEPS: Threshold<usize> = Threshold { shipped: 20_000_000, small: 400 };
 
 /// Bounds that are closer than this count as meeting.
 const ROUNDING: f64 = 1e-12;
@@ -171,7 +172,7 @@ impl Measures<'_> {
                 // In whole numbers, since the order of the covers must not show in the rounding.
                 let sum: u128 = elsewhere.iter().map(|share| (share * SCALE) as u128).sum();
                 exact[id.index()] = (1.0 - sum as f64 / SCALE).max(0.0);
-                if steps > EXACT_STEPS {
+                if steps > EXACT_STEPS.get() {
                     level.iter().for_each(|id| exact[id.index()] = f64::NAN);
                     return exact;
                 }

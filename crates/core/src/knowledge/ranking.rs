@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use rayon::prelude::*;
 
 use crate::job::Job;
+use crate::threshold::Threshold;
 use crate::{Lattice, Miner, Result, Rule, Rules};
 
 /// So many rules are gathered between one look at the budget and the next.
-const STRETCH: usize = if cfg!(test) { 4 } else { 1 << 16 };
+const STRETCH: Threshold<usize> = Threshold { shipped: 1 << 16, small: 4 };
 
 /// So many fruitless steps of the search for exact rules pass between two looks at whether to stop.
 const STEPS: usize = 1 << 10;
@@ -85,12 +86,12 @@ impl Miner<'_> {
                 let places = [rule.upper, rule.lower].map(|id| places[id.index()]);
                 best.push(Ranked { figure, places, rule });
             }
-            if passed.is_multiple_of(STRETCH) {
+            if passed.is_multiple_of(STRETCH.get()) {
                 if best.len() / 2 > count {
                     cutoff = best.select_nth_unstable_by(count, Ranked::order).1.figure;
                     best.truncate(count);
                 }
-                let grown = if passed / 2 <= count { STRETCH * bytes } else { 0 };
+                let grown = if passed / 2 <= count { STRETCH.get() * bytes } else { 0 };
                 if !job.found(0, grown as u64) {
                     break;
                 }

@@ -1,7 +1,6 @@
 //! The batch path: a search, and then its chunks laid end to end as one lattice.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::collect::{Chunk, Collect};
 use super::covers::{Covers, Way};
@@ -87,27 +86,17 @@ fn attempt(
     let len = job.outcome()? as usize;
     let chunks: Vec<_> = sinks.into_iter().flat_map(Collect::into_chunks).collect();
 
-    let (table, distinct) = (KeyTable::new(len), AtomicBool::new(true));
-    let mut next = 0;
+    let (table, mut next) = (KeyTable::new(len), 0);
     let numbered = chunks.iter().map(|chunk| {
-        next += chunk.concepts.len();
-        (chunk, next - chunk.concepts.len())
+        next += chunk.keys.len();
+        (&chunk.keys, next - chunk.keys.len())
     });
-    job.map(numbered.collect(), 0, |(chunk, first)| {
-        if !table.insert_all(
-            chunk.concepts.iter().map(|entry| entry.key),
-            first,
-            !job.has_threads(),
-        ) {
-            distinct.store(false, Relaxed);
-        }
+    job.map(numbered.collect(), 0, |(keys, first)| {
+        table.insert_all(keys, first, !job.has_threads());
     });
     job.outcome()?;
-    if !distinct.into_inner() {
-        return Ok(None);
-    }
     let parts = lay_out(chunks, len, stride, &table.frozen(), job);
-    job.outcome().map(|_| Some(parts))
+    job.outcome().map(|_| parts)
 }
 
 /// The arrays of a lattice, or a chunk's share of them.
@@ -134,7 +123,8 @@ impl Arrays<'_> {
         }
     }
 
-    fn fill(self, chunk: Chunk, table: &KeyTable<u64>, job: &Job) {
+    /// Tells whether the chunk's keys can be told from all others.
+    fn fill(self, chunk: Chunk, table: &KeyTable<u64>, job: &Job) -> bool {
         let entries = chunk.concepts.iter();
         self.supports
             .items
@@ -151,6 +141,7 @@ impl Arrays<'_> {
             *word = signature(chunk.attributes[start..end as usize].iter().copied());
             start = end as usize;
         }
+        table.finds_all(job.kernel, &chunk.keys, self.supports.start)
     }
 }
 
@@ -160,7 +151,7 @@ fn lay_out(
     stride: usize,
     table: &KeyTable<u64>,
     job: &Job,
-) -> (Nodes, Covers) {
+) -> Option<(Nodes, Covers)> {
     let edges = chunks.iter().map(|chunk| chunk.covers.len()).sum();
     let listed = chunks.iter().map(|chunk| chunk.attributes.len()).sum();
     let lists = if stride == 0 { len } else { 0 };
@@ -177,16 +168,18 @@ fn lay_out(
         signatures: Share::all(&mut signatures),
     };
     let parts = chunks.into_iter().map(|chunk| (rest.take(&chunk), chunk));
-    job.map(parts.collect(), 0, |(share, chunk)| share.fill(chunk, table, job));
+    let are_distinct = job.map(parts.collect(), 0, |(share, chunk)| share.fill(chunk, table, job));
 
     let intents = match stride {
         0 => Intents::Lists { lists: Lists::from_parts(attribute_spans, attributes), signatures },
         _ => Intents::Bits { stride, words },
     };
-    (
-        Nodes::new(supports, intents),
-        Covers::new(Way::Down, Lists::from_parts(cover_spans, covers), edges),
-    )
+    are_distinct.into_iter().all(|is| is).then(|| {
+        (
+            Nodes::new(supports, intents),
+            Covers::new(Way::Down, Lists::from_parts(cover_spans, covers), edges),
+        )
+    })
 }
 
 #[cfg(test)]

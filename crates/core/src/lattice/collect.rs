@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use crate::search::{Found, Sink, Tags};
+use crate::threshold::Threshold;
 use crate::{AttributeId, bits};
 
 /// A chunk is closed at about this many edges, or at twice as many pieces of intents.
-const CHUNK: usize = if cfg!(test) { 128 } else { 4096 };
+const CHUNK: Threshold<usize> = Threshold { shipped: 4096, small: 128 };
 
 /// Room left for the edges of a chunk's last concept.
 const MARGIN: usize = 64;
@@ -15,6 +16,7 @@ const MARGIN: usize = 64;
 #[derive(Default)]
 pub(super) struct Chunk {
     pub concepts: Vec<Entry>,
+    pub keys: Vec<u64>,
     /// The keys of the concepts' lower covers.
     pub covers: Vec<u64>,
     /// The intents, in one of these two forms.
@@ -25,7 +27,6 @@ pub(super) struct Chunk {
 }
 
 pub(super) struct Entry {
-    pub key: u64,
     pub support: u32,
     /// Where the concept's share of the chunk's covers ends.
     pub covers_end: u32,
@@ -71,10 +72,11 @@ impl Collect {
         fn like<T>(full: &[T]) -> Vec<T> {
             Vec::with_capacity(full.len() + full.len() / 4)
         }
-        let Chunk { concepts, words, attributes, attribute_ends, .. } = &self.open;
+        let Chunk { concepts, keys, words, attributes, attribute_ends, .. } = &self.open;
         let next = Chunk {
             concepts: like(concepts),
-            covers: Vec::with_capacity(CHUNK),
+            keys: like(keys),
+            covers: Vec::with_capacity(CHUNK.get()),
             words: like(words),
             attributes: like(attributes),
             attribute_ends: like(attribute_ends),
@@ -142,13 +144,11 @@ impl Sink for Collect {
             4 => self.keep_bits(4, &found),
             stride => self.keep_bits(stride, &found),
         }
-        let Chunk { concepts, covers, words, attributes, .. } = &mut self.open;
-        concepts.push(Entry {
-            key: found.key,
-            support: found.support,
-            covers_end: covers.len() as u32,
-        });
-        if covers.len() + MARGIN >= CHUNK || words.len() + attributes.len() >= 2 * CHUNK {
+        let Chunk { concepts, keys, covers, words, attributes, .. } = &mut self.open;
+        keys.push(found.key);
+        concepts.push(Entry { support: found.support, covers_end: covers.len() as u32 });
+        if covers.len() + MARGIN >= CHUNK.get() || words.len() + attributes.len() >= 2 * CHUNK.get()
+        {
             self.close();
         }
     }

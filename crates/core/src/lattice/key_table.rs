@@ -2,10 +2,10 @@
 //!
 //! A slot holds an id and 32 bits made from its key. A key takes the first free slot from the start
 //! of its bucket on, and a look-up takes the first slot from there whose bits match. So it is right
-//! unless the insertion passed a slot with the same bits, which the insertion notices. Only keys
-//! that were inserted are ever looked up.
+//! unless it meets another key with the same bits first, which [`KeyTable::finds_all`] notices. Only
+//! keys that were inserted are ever looked up.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
@@ -26,6 +26,8 @@ struct Bucket<T>([T; LANES]);
 /// Its slots are atomic while keys are inserted, and plain once it is frozen.
 pub(super) struct KeyTable<T> {
     buckets: Vec<Bucket<T>>,
+    /// How many keys have come to each bucket, while keys are inserted.
+    arrivals: Vec<AtomicU32>,
 }
 
 impl<T> KeyTable<T> {
@@ -49,52 +51,48 @@ impl<T> KeyTable<T> {
 
 impl KeyTable<AtomicU64> {
     pub fn new(concepts: usize) -> Self {
-        Self { buckets: bytemuck::zeroed_vec(2 * concepts / LANES + 1) }
+        let buckets = 2 * concepts / LANES + 1;
+        Self { buckets: bytemuck::zeroed_vec(buckets), arrivals: bytemuck::zeroed_vec(buckets) }
     }
 
-    /// Gives the keys the ids from `first` on, and tells whether all can be told apart. A thread
-    /// that is `alone` is quicker without the atomic exchange.
-    pub fn insert_all(
-        &self,
-        keys: impl Iterator<Item = u64> + Clone,
-        first: usize,
-        alone: bool,
-    ) -> bool {
-        keys.clone().for_each(|key| self.prefetch(key));
-        (first as u64..).zip(keys).all(|(id, key)| {
+    /// Gives the keys the ids from `first` on. A thread that is `alone` is quicker without the
+    /// atomic addition.
+    pub fn insert_all(&self, keys: &[u64], first: usize, alone: bool) {
+        for (place, &key) in keys.iter().enumerate() {
+            if let Some(&later) = keys.get(place + AHEAD) {
+                self.prefetch(later);
+                prefetch(&self.arrivals[self.locate(later).0]);
+            }
             let (mut bucket, bits) = self.locate(key);
             loop {
-                // Slots fill from the front, so counting them finds the free one with no branch.
-                let slots = &self.buckets[bucket].0;
-                let (mut taken, mut is_front, mut alike) = (0, true, false);
-                for held in slots.iter().map(|slot| slot.load(Relaxed)) {
-                    is_front &= held != 0;
-                    taken += usize::from(is_front);
-                    alike |= held & BITS == bits;
-                }
-                match slots.get(taken) {
-                    _ if alike => return false,
-                    None => bucket = self.after(bucket),
-                    Some(free) if alone => {
-                        free.store(bits | id, Relaxed);
-                        return true;
+                let arrivals = &self.arrivals[bucket];
+                let before =
+                    if alone { arrivals.load(Relaxed) } else { arrivals.fetch_add(1, Relaxed) };
+                if let Some(slot) = self.buckets[bucket].0.get(before as usize) {
+                    if alone {
+                        arrivals.store(before + 1, Relaxed);
                     }
-                    Some(free) if free.compare_exchange(0, bits | id, Relaxed, Relaxed).is_ok() => {
-                        return true;
-                    }
-                    Some(_) => {}
+                    break slot.store(bits | (first + place) as u64, Relaxed);
                 }
+                bucket = self.after(bucket);
             }
-        })
+        }
     }
 
     pub fn frozen(self) -> KeyTable<u64> {
         let plain = |bucket: Bucket<AtomicU64>| Bucket(bucket.0.map(AtomicU64::into_inner));
-        KeyTable { buckets: self.buckets.into_iter().map(plain).collect() }
+        KeyTable { buckets: self.buckets.into_iter().map(plain).collect(), arrivals: Vec::new() }
     }
 }
 
 impl KeyTable<u64> {
+    /// Whether these keys lead to the ids from `first` on, and so can be told from all others.
+    pub fn finds_all(&self, kernel: AnyKernel, keys: &[u64], first: usize) -> bool {
+        let mut ids = vec![ConceptId::default(); keys.len()];
+        self.find_all(kernel, keys, &mut ids);
+        ids.iter().zip(first..).fold(true, |all, (id, own)| all & (id.index() == own))
+    }
+
     pub fn find_all(&self, kernel: AnyKernel, keys: &[u64], ids: &mut [ConceptId]) {
         keys.iter().take(AHEAD).for_each(|&key| self.prefetch(key));
         with_kernel!(kernel, |k| {

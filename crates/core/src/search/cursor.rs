@@ -23,8 +23,8 @@ impl<'a, S: Gather> Track<'a, S> {
 
 /// A concept on the path.
 struct Level {
-    /// The walk's numbers of tall tables and of words there.
-    lens: (usize, usize),
+    /// The length of the walk's path there.
+    len: usize,
     /// The columns that may lead on, rising.
     children: Vec<u64>,
     rows: usize,
@@ -55,10 +55,7 @@ pub(crate) struct Cursor<'a, S> {
 
 impl Walk {
     fn last(&mut self) -> &mut Node {
-        match self.words_len {
-            0 => &mut self.tall[self.tall_len - 1].node,
-            len => &mut self.words[len - 1].node,
-        }
+        &mut self.tall[self.tall_len - 1].node
     }
 }
 
@@ -76,7 +73,7 @@ impl<'a, S: Gather> Cursor<'a, S> {
         }
         let Track { root, walk, .. } = &mut self.tracks[0];
         let children = std::mem::take(&mut walk.last().children);
-        self.levels = vec![Level { lens: (1, 0), children, rows: root.len() }];
+        self.levels = vec![Level { len: 1, children, rows: root.len() }];
         self.path.clear();
     }
 
@@ -106,7 +103,7 @@ impl<'a, S: Gather> Cursor<'a, S> {
     pub(super) fn aim(&mut self, places: std::ops::Range<usize>) {
         let level = self.levels.last().expect("the first level stays");
         for Track { walk, .. } in &mut self.tracks {
-            (walk.tall_len, walk.words_len) = level.lens;
+            walk.tall_len = level.len;
             walk.last().children.clear();
             walk.last().children.extend(&level.children[places.clone()]);
         }
@@ -114,7 +111,7 @@ impl<'a, S: Gather> Cursor<'a, S> {
 
     /// Does a slice of the walk that was aimed, and tells whether any is left.
     pub(super) fn advance(&mut self) -> bool {
-        self.work(SLICE)
+        self.work(SLICE.get())
     }
 
     fn work(&mut self, budget: usize) -> bool {
@@ -129,15 +126,15 @@ impl<'a, S: Gather> Cursor<'a, S> {
     /// the sinks are given is incomplete.
     pub(super) fn enter(&mut self, place: usize, passing: bool) {
         let (column, rows) = (self.children()[place], self.prospect(place).rows);
-        let before = self.level().lens;
+        let before = self.level().len;
         self.aim(place..place + 1);
         self.tracks.iter_mut().for_each(|track| track.walk.passing = passing);
         self.work(1);
-        let mut level = Level { lens: before, children: Vec::new(), rows };
+        let mut level = Level { len: before, children: Vec::new(), rows };
         for Track { walk, .. } in &mut self.tracks {
             walk.passing = false;
-            if (walk.tall_len, walk.words_len) > before {
-                level.lens = (walk.tall_len, walk.words_len);
+            if walk.tall_len > before {
+                level.len = walk.tall_len;
                 level.children = std::mem::take(&mut walk.last().children);
             }
         }
@@ -158,20 +155,16 @@ impl<'a, S: Gather> Cursor<'a, S> {
     pub(super) fn prospect(&self, place: usize) -> Prospect {
         let (walk, level) = (&self.tracks[0].walk, self.level());
         let column = level.children[place] as usize;
-        let tall = &walk.tall[level.lens.0 - 1];
-        let (columns, rows, cost) = match (level.lens, &tall.sparse) {
-            ((1, 0), _) => (1, level.rows, 50 * level.rows),
-            ((_, 0), Some(table)) => {
+        let tall = &walk.tall[level.len - 1];
+        let (columns, rows, cost) = match (level.len, &tall.sparse) {
+            (1, _) => (1, level.rows, 50 * level.rows),
+            (_, Some(table)) => {
                 let rows = table.columns.get(column).len();
                 (table.columns(), rows, 100 + rows * (20 + 6 * table.rows.len() / level.rows))
             }
-            ((_, 0), None) => {
+            (_, None) => {
                 let table = &tall.dense;
                 (table.columns, table.sizes[column] as usize, 60 + table.cells.len() / 2)
-            }
-            ((_, words), _) => {
-                let table = &walk.words[words - 1];
-                (table.columns, table.cells[column].count_ones() as usize, 15 + table.columns)
             }
         };
         Prospect { later: columns - column - 1, rows, parent_rows: level.rows, cost }

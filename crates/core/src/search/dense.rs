@@ -5,27 +5,32 @@
 
 use super::covers::{self, Columns};
 use super::lanes::{blocks, lanes_before, places, viable};
-use super::walk::{Reached, Wanted};
-use super::word::union;
+use super::walk::{Below, Reached, Wanted};
 use crate::bits;
-use crate::kernel::{Kernel, LANES};
+use crate::kernel::{Kernel, LANES, Squeeze};
 
 /// The rows of a table.
 #[derive(Clone, Default)]
 pub(super) struct Rows {
-    /// Their places in the [`Root`], padded to whole blocks. Left out once no single row can be a
-    /// concept.
+    /// Their weights in the high halves, and their places in the [`Root`](super::Root) in the low,
+    /// padded to whole blocks. A search with edges leaves them out once no single row can be a concept.
     pub ids: Vec<u64>,
     /// Their weights less one, in binary: bit `b` of 64 rows' values lies at `w * depth + b`.
     pub planes: Vec<u64>,
     pub depth: usize,
 }
 
+/// A row's entry in [`Rows::ids`].
+#[inline(always)]
+pub(super) fn id((place, weight): (u32, u32)) -> u64 {
+    u64::from(weight) << 32 | u64::from(place)
+}
+
 impl Rows {
     /// Becomes these rows, given as place in the root and weight.
     pub fn fill(&mut self, rows: &[(u32, u32)]) {
         self.ids.clear();
-        self.ids.extend(rows.iter().map(|&(id, _)| u64::from(id)).chain([0; LANES]));
+        self.ids.extend(rows.iter().map(|&row| id(row)).chain([0; LANES]));
         let extras = rows.iter().map(|&(_, weight)| weight - 1);
         self.depth =
             (32 - extras.clone().fold(0, |all, extra| all | extra).leading_zeros()) as usize;
@@ -36,14 +41,6 @@ impl Rows {
                 self.planes[row / 64 * self.depth + bit] |= 1 << (row % 64);
             }
         }
-    }
-
-    /// The number of objects in some rows of a table of one word.
-    #[inline(always)]
-    pub fn support(&self, extent: u64) -> u32 {
-        let extra =
-            (0..).zip(&self.planes).map(|(bit, plane)| (extent & plane).count_ones() << bit);
-        extent.count_ones() + extra.sum::<u32>()
     }
 }
 
@@ -58,15 +55,17 @@ pub(super) struct Dense {
     pub barred: usize,
     pub height: usize,
     pub rows: Rows,
+    /// The same crosses [by row](super::by_row), if the search has a use for them.
+    pub by_row: Vec<u64>,
 }
 
 /// Some rows of one word of a table.
 #[derive(Clone, Copy, Default)]
-struct Part {
-    word: u32,
+pub(super) struct Part {
+    pub word: u32,
     /// The weight plane that the rows come from, if they do.
-    plane: u32,
-    mask: u64,
+    pub plane: u32,
+    pub mask: u64,
 }
 
 /// Space that [`Dense::descend`] reuses.
@@ -125,7 +124,8 @@ impl Dense {
                 let support = self.take_extent(column, scratch);
                 self.sift(k, column, wanted.min_support, scratch, intent)?;
                 let Part { word, mask, .. } = scratch.extent[0];
-                let atoms = wanted.root.has_atoms(wanted.min_support);
+                // With edges, ids serve only the concepts of at most 64 rows.
+                let atoms = !wanted.edges || wanted.root.has_atoms(wanted.min_support.div_ceil(64));
                 let first = atoms.then(|| {
                     self.rows.ids[word as usize * 64 + mask.trailing_zeros() as usize] as u32
                 });
@@ -136,7 +136,8 @@ impl Dense {
                     }
                     self.fill(k, self.sizes[column] as usize, atoms, scratch, child);
                 }
-                Some(Reached { support, first, has_table })
+                let below = if has_table { Below::Table } else { Below::Nothing };
+                Some(Reached { support, first, below })
             },
         )
     }
@@ -183,12 +184,9 @@ impl Dense {
         let (cells, across) = (blocks(&self.cells), self.stride() / LANES);
         for (block, tags) in blocks(&self.tags).iter().enumerate() {
             let cells = &cells[block..];
-            let count = |part: &Part| {
-                k.count_ones(k.and(k.load(&cells[part.word as usize * across]), k.splat(part.mask)))
-            };
             let mut rows = k.splat(0);
             for part in &*extent {
-                rows = k.add(rows, count(part));
+                rows = k.add(rows, k.count_within(&cells[part.word as usize * across], part.mask));
             }
             let (full, before) =
                 (k.bits(k.equal(rows, k.splat(self.sizes[column]))), lanes_before(column, block));
@@ -204,7 +202,13 @@ impl Dense {
                     || {
                         let mut support = rows;
                         for part in &*weights {
-                            support = k.add(support, k.shift_left(count(part), part.plane));
+                            support = k.add(
+                                support,
+                                k.shift_left(
+                                    k.count_within(&cells[part.word as usize * across], part.mask),
+                                    part.plane,
+                                ),
+                            );
                         }
                         support
                     },
@@ -298,7 +302,7 @@ impl Dense {
         k.run(
             #[inline(always)]
             || {
-                covers::by_peeling::<K, false>(
+                covers::by_peeling(
                     k,
                     Columns { cells: &self.cells, tags: &self.tags, key },
                     &self.sizes,
@@ -307,7 +311,8 @@ impl Dense {
                 );
                 let Wanted { root, min_support, .. } = wanted;
                 for word in 0..if root.has_atoms(min_support) { self.words() } else { 0 } {
-                    let covered = union(k, &self.cells[word * self.stride()..][..self.stride()]);
+                    let cells = &self.cells[word * self.stride()..][..self.stride()];
+                    let covered = cells.iter().fold(0, |covered, cell| covered | cell);
                     for row in bits::ones_of(bits::lowest(self.height - word * 64) & !covered) {
                         root.cover(
                             self.rows.ids[word * 64 + row] as u32,
@@ -325,7 +330,7 @@ impl Dense {
 /// Copies some columns, given in the low halves of `kept`, into zeroed cells, keeping only the rows
 /// of the extent.
 #[inline(always)]
-fn pack<K: Kernel>(
+pub(super) fn pack<K: Kernel>(
     k: K,
     (from, from_stride): (&[u64], usize),
     extent: &[Part],
@@ -334,21 +339,10 @@ fn pack<K: Kernel>(
 ) {
     let mut filled = 0;
     for part in extent {
-        let from = &from[part.word as usize * from_stride..][..from_stride];
-        let squeezer = k.squeezer(part.mask);
-        let (shift, count) = (filled % 64, part.mask.count_ones() as usize);
+        let words = &from[part.word as usize * from_stride..][..from_stride];
         let (low, high) = to[filled / 64 * to_stride..].split_at_mut(to_stride);
-        if shift + count <= 64 {
-            for (low, &column) in low.iter_mut().zip(kept) {
-                *low |= k.squeeze(from[column as u32 as usize], &squeezer) << shift;
-            }
-        } else {
-            for ((low, high), &column) in low.iter_mut().zip(high).zip(kept) {
-                let packed = k.squeeze(from[column as u32 as usize], &squeezer);
-                *low |= packed << shift;
-                *high = packed >> (64 - shift);
-            }
-        }
-        filled += count;
+        let (positions, shift) = (part.mask, filled as u32 % 64);
+        k.squeeze(Squeeze { words, chosen: kept, positions, shift, low, high });
+        filled += positions.count_ones() as usize;
     }
 }

@@ -18,28 +18,33 @@
 //! Threads share a search as it runs, by [`schedule`]. For processes that cannot talk to each other,
 //! it is cut beforehand into [`spans`], by a [`plan`](mod@plan).
 
+mod by_row;
 mod covers;
 mod cursor;
 mod dense;
+mod few_columns;
+mod few_rows;
+mod few_rows_edges;
 mod gather;
 mod lanes;
 mod plan;
 mod project;
+mod redundant;
 mod root;
 mod schedule;
 mod sink;
 mod spans;
 mod sparse;
+mod stream;
 mod tags;
-mod twigs;
 mod walk;
-mod word;
 
 pub(crate) use cursor::{Cursor, Track};
 pub(crate) use gather::{Gather, Intents, Links};
 pub(crate) use plan::plan;
 pub(crate) use root::Root;
-pub(crate) use schedule::{search, search_alone};
-pub(crate) use sink::{Count, Found, Sink, Supports, Visit, Visitor};
+pub(crate) use schedule::search;
+pub(crate) use sink::{Count, Found, Sink, Supports};
 pub(crate) use spans::Span;
+pub(crate) use stream::stream;
 pub(crate) use tags::Tags;

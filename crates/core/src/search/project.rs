@@ -3,14 +3,15 @@
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
-use super::dense::Dense;
+use super::dense::{self, Dense};
+use super::few_rows::{self, FewRows};
 use super::sparse::{HEAD, Sparse};
-use super::walk::{Reached, Wanted};
+use super::walk::{Below, Reached, Wanted};
 use crate::kernel::{LANES, prefetch};
 use crate::lists::Lists;
 
 /// Bit columns win unless fewer than one cell in this many is a cross.
-const SPARSITY: usize = 48;
+const SPARSITY: f64 = 48.0;
 
 /// How many rows ahead one is fetched, to hide the wait for memory.
 const AHEAD: usize = 6;
@@ -43,6 +44,7 @@ pub(super) struct Projection<'a> {
     pub scratch: &'a mut Scratch,
     pub intent: &'a mut Vec<u64>,
     pub dense: &'a mut Dense,
+    pub few_rows: &'a mut FewRows,
     /// Set instead of `dense` if the new table is sparse.
     pub sparse: &'a mut Option<Arc<Sparse>>,
 }
@@ -87,7 +89,7 @@ impl Projection<'_> {
     /// Makes the table of the classified columns, given at least their crosses, row by row.
     fn finish(
         &mut self,
-        crosses: impl Iterator<Item = Cross>,
+        crosses: impl Iterator<Item = Cross> + Clone,
         total: u64,
         tags: &[u64],
         first_open: usize,
@@ -97,22 +99,31 @@ impl Projection<'_> {
             return None;
         }
         self.intent.extend(full.iter().map(|&column| tags[column as usize]));
-        let (first, has_table) = (Some(rows[0].0), self.wanted.edges || !open.is_empty());
-        if has_table {
-            let barred = kept.len();
-            // Small columns first: they get the most open columns, on the fewest rows.
-            open.sort_unstable();
-            kept.append(open);
-            (0..).zip(&*kept).for_each(|(new, &entry)| renumbered[entry as u32 as usize] = new);
-            let kept_crosses = kept.iter().map(|&entry| (entry >> 32) as usize).sum::<usize>();
-            *self.sparse = if rows.len() > 64 && kept.len() * rows.len() > SPARSITY * kept_crosses {
-                Some(self.scratch.to_sparse(crosses, kept_crosses, tags, barred).into())
-            } else {
-                self.scratch.fill_dense(crosses, tags, barred, self.dense);
-                None
-            };
+        let (support, first) = ((total >> 32) as u32, Some(rows[0].0));
+        let edges = self.wanted.edges;
+        if !edges && open.is_empty() {
+            return Some(Reached { support, first, below: Below::Nothing });
         }
-        Some(Reached { support: (total >> 32) as u32, first, has_table })
+        let barred = kept.len();
+        let is_small = few_rows::fits(rows.len(), barred + open.len(), open.len(), edges);
+        // Small columns first: they get the most open columns, on the fewest rows.
+        open.sort_unstable();
+        kept.append(open);
+        (0..).zip(&*kept).for_each(|(new, &entry)| renumbered[entry as u32 as usize] = new);
+        if is_small {
+            self.scratch.fill_few_rows(crosses.clone(), tags, barred, self.few_rows);
+            if self.few_rows.suits(edges) {
+                return Some(Reached { support, first, below: Below::FewRows });
+            }
+        }
+        let kept_crosses = self.scratch.kept.iter().map(|&entry| (entry >> 32) as usize).sum();
+        *self.sparse = if self.scratch.prefers_lists(kept_crosses, barred, edges) {
+            Some(self.scratch.to_sparse(crosses, kept_crosses, tags, barred).into())
+        } else {
+            self.scratch.fill_dense(crosses, tags, barred, self.dense);
+            None
+        };
+        Some(Reached { support, first, below: Below::Table })
     }
 }
 
@@ -203,6 +214,25 @@ impl Scratch {
         }
     }
 
+    /// Whether the table of the rows and kept columns, with so many crosses, is quicker as lists.
+    fn prefers_lists(&self, crosses: usize, barred: usize, edges: bool) -> bool {
+        let (height, columns) = (self.rows.len() as f64, self.kept.len() as f64);
+        let crosses = crosses as f64;
+        if height <= 64.0 || columns * height <= SPARSITY * crosses {
+            return false;
+        } else if edges {
+            return true;
+        }
+        // The rough cycles that it takes to make the table, and to descend by each open column.
+        let words = columns * height / 64.0;
+        let (mut as_lists, mut as_bits) = (15.0 * crosses, 5.0 * words);
+        for size in self.kept[barred..].iter().map(|&entry| (entry >> 32) as f64) {
+            as_lists += size * (15.0 + 20.0 * crosses / height);
+            as_bits += if size <= 64.0 { (size + 8.0) * columns / 32.0 } else { words };
+        }
+        as_lists < as_bits
+    }
+
     fn fill_dense(
         &self,
         crosses: impl Iterator<Item = Cross>,
@@ -221,6 +251,31 @@ impl Scratch {
         });
         table.cells.truncate(spare);
         table.rows.fill(&self.rows);
+    }
+
+    fn fill_few_rows(
+        &self,
+        crosses: impl Iterator<Item = Cross>,
+        tags: &[u64],
+        barred: usize,
+        table: &mut FewRows,
+    ) {
+        let (height, columns) = (self.rows.len(), self.kept.len());
+        table.reset(height, columns, columns - barred);
+        table.ids.iter_mut().zip(&self.rows).for_each(|(id, &row)| *id = dense::id(row));
+        let open = self.kept.iter().rev().take(64);
+        table
+            .tags
+            .iter_mut()
+            .zip(open)
+            .for_each(|(tag, &entry)| *tag = tags[entry as u32 as usize]);
+        let (cells, renumbered) = (&mut table.cells[..], &self.renumbered[..]);
+        crosses.for_each(|(row, column)| {
+            // A column that is left out writes a zero, which spares a branch.
+            let column = renumbered[column as usize] as usize;
+            let bit = columns.saturating_sub(column + 1);
+            cells[bit / 64 * height + row as usize] |= u64::from(column < columns) << (bit % 64);
+        });
     }
 
     fn to_sparse(

@@ -8,7 +8,6 @@ use crate::{AttributeId, Context};
 
 pub(super) struct Row {
     pub weight: u32,
-    len: u32,
     key: u64,
     /// Whether another row is known to contain this one.
     contained: AtomicBool,
@@ -19,6 +18,8 @@ pub(crate) struct Root<'a> {
     /// equal the intent.
     pub(super) intents: Vec<&'a [AttributeId]>,
     pub(super) rows: Vec<Row>,
+    /// For each length, the number of rows that are no longer.
+    ends: Vec<u32>,
     /// Each attribute's tag.
     pub(super) tags: Vec<u64>,
     pub(super) heaviest: u32,
@@ -39,12 +40,17 @@ impl<'a> Root<'a> {
         let by_length = crate::lists::Lists::grouped(longest + 1, by_length);
         let row = |&(intent, weight): &(&[AttributeId], u32)| Row {
             weight,
-            len: intent.len() as u32,
             key: key(intent.iter().map(|attribute| tags[attribute.index()])),
             contained: AtomicBool::new(false),
         };
         let rows: Vec<_> = by_length.items().iter().map(row).collect();
+        let mut end = 0;
+        let ends = by_length.iter().map(|rows| {
+            end += rows.len() as u32;
+            end
+        });
         Self {
+            ends: ends.collect(),
             intents: by_length.items().iter().map(|&(intent, _)| intent).collect(),
             heaviest: rows.iter().map(|row| row.weight).max().unwrap_or(0),
             objects: rows.iter().map(|row| row.weight).sum(),
@@ -60,12 +66,25 @@ impl<'a> Root<'a> {
         min_support <= self.heaviest
     }
 
+    /// Whether a row has at most so many attributes.
+    #[inline(always)]
+    fn is_within(&self, row: u32, len: usize) -> bool {
+        self.ends.get(len).is_none_or(|&end| row < end)
+    }
+
+    /// The rows before this one could be the intent of a concept that has several rows and at most
+    /// so many attributes. The longest cannot, since no other row contains them.
+    #[inline(always)]
+    pub(super) fn meeting_end(&self, len: usize) -> u32 {
+        let longest = self.ends.len() - 1;
+        longest.checked_sub(1).map_or(0, |shorter| self.ends[len.min(shorter)])
+    }
+
     /// Notes a concept with several rows, by its first row and the length of its intent.
     #[inline(always)]
     pub(super) fn meet(&self, first: u32, intent_len: usize) {
-        let row = &self.rows[first as usize];
-        if row.len as usize == intent_len {
-            row.contained.store(true, Relaxed);
+        if first < self.meeting_end(intent_len) {
+            self.rows[first as usize].contained.store(true, Relaxed);
         }
     }
 
@@ -73,9 +92,9 @@ impl<'a> Root<'a> {
     /// concept's own, it is a lower cover by itself.
     #[inline(always)]
     pub(super) fn cover(&self, row: u32, intent_len: usize, min_support: u32, to: &mut Vec<u64>) {
-        let row = &self.rows[row as usize];
-        if row.len as usize != intent_len && row.weight >= min_support {
-            to.push(row.key);
+        let Row { weight, key, .. } = self.rows[row as usize];
+        if !self.is_within(row, intent_len) && weight >= min_support {
+            to.push(key);
         }
     }
 
@@ -115,7 +134,7 @@ impl<'a> Root<'a> {
             }
             _ => return false,
         };
-        sink.concept(Found { intent, inherited: 0, depth: 1, support, key });
+        sink.concept(Found { key, ..Found::alone(intent, support) });
         true
     }
 }

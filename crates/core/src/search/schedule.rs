@@ -12,14 +12,15 @@ use rayon::prelude::*;
 use super::walk::{SLICE, Walk};
 use super::{Root, Sink};
 use crate::job::Job;
+use crate::threshold::Threshold;
 
 /// Slices done before other threads are started: a small search is over sooner than they are up.
-const SLICES_ALONE: usize = if cfg!(test) { 1 } else { 10 };
-const ROWS_PER_SLICE: usize = if cfg!(test) { 16 } else { 4096 };
+pub(super) const SLICES_ALONE: Threshold<usize> = Threshold { shipped: 10, small: 1 };
+const ROWS_PER_SLICE: Threshold<usize> = Threshold { shipped: 4096, small: 16 };
 
 /// Does a slice of a walk, and tells whether to go on with it.
-fn advance<S: Sink>(job: &Job, root: &Root, walk: &mut Walk, sink: &mut S) -> bool {
-    let more = walk.advance(job.kernel, root, sink, SLICE);
+pub(super) fn advance<S: Sink>(job: &Job, root: &Root, walk: &mut Walk, sink: &mut S) -> bool {
+    let more = walk.advance(job.kernel, root, sink, SLICE.get());
     pause(job, std::mem::take(&mut walk.found), sink) && more
 }
 
@@ -31,12 +32,15 @@ fn pause(job: &Job, found: u64, sink: &mut impl Sink) -> bool {
 }
 
 /// The indexes that [`Root::leftover`] takes, in slices.
-fn leftover_slices(root: &Root, min_support: u32) -> Vec<Range<usize>> {
+pub(super) fn leftover_slices(root: &Root, min_support: u32) -> Vec<Range<usize>> {
     let end = if root.has_atoms(min_support) { root.len() + 1 } else { 0 };
-    (0..end).step_by(ROWS_PER_SLICE).map(|row| row..end.min(row + ROWS_PER_SLICE)).collect()
+    (0..end)
+        .step_by(ROWS_PER_SLICE.get())
+        .map(|row| row..end.min(row + ROWS_PER_SLICE.get()))
+        .collect()
 }
 
-fn leftovers(job: &Job, root: &Root, rows: Range<usize>, sink: &mut impl Sink) -> bool {
+pub(super) fn leftovers(job: &Job, root: &Root, rows: Range<usize>, sink: &mut impl Sink) -> bool {
     let mut intent = Vec::new();
     sink.resume(&[]);
     let found = rows.filter(|&row| root.leftover(row, &mut intent, sink)).count();
@@ -44,7 +48,7 @@ fn leftovers(job: &Job, root: &Root, rows: Range<usize>, sink: &mut impl Sink) -
 }
 
 /// Reports every concept to one sink, on this thread, in an order fixed by the context.
-pub(crate) fn search_alone(job: &Job, root: &Root, sink: &mut impl Sink) {
+fn search_alone(job: &Job, root: &Root, sink: &mut impl Sink) {
     let mut walk = Walk::whole(root, sink.min_support());
     sink.resume(&[]);
     while advance(job, root, &mut walk, sink) {}
@@ -70,7 +74,7 @@ pub(crate) fn search<S: Sink + Send>(
     let mut walk = Walk::whole(root, sink.min_support());
     sink.resume(&[]);
     let slices = leftover_slices(root, sink.min_support());
-    if (0..SLICES_ALONE).any(|_| !advance(job, root, &mut walk, &mut sink)) {
+    if (0..SLICES_ALONE.get()).any(|_| !advance(job, root, &mut walk, &mut sink)) {
         slices.into_iter().all(|rows| job.is_running() && leftovers(job, root, rows, &mut sink));
         return vec![sink];
     }

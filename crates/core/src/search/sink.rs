@@ -3,14 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::Tags;
-use crate::AttributeId;
-
 /// A concept, as the search reports it.
 pub(crate) struct Found<'a> {
     /// The tags of its intent, in no order.
     pub intent: &'a [u64],
-    /// How many of them belong to its parent in the search.
+    /// How many of them belong to its parent in the search. This and the depth are meaningful if the
+    /// sink asks for [`Sink::EDGES`].
     pub inherited: usize,
     /// One more than its parent's. The concept that a task resumes from has depth 0.
     pub depth: usize,
@@ -18,6 +16,14 @@ pub(crate) struct Found<'a> {
     pub support: u32,
     /// Meaningful if the sink asks for [`Sink::EDGES`].
     pub key: u64,
+}
+
+impl<'a> Found<'a> {
+    /// A concept without its place in the search, which only a sink that asks for edges needs.
+    #[inline(always)]
+    pub(super) fn alone(intent: &'a [u64], support: u32) -> Self {
+        Self { intent, inherited: 0, depth: 1, support, key: 0 }
+    }
 }
 
 /// Each task of a search has a sink of its own.
@@ -61,43 +67,6 @@ impl Sink for Count {
 
     #[inline(always)]
     fn concept(&mut self, _: Found) {}
-}
-
-pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[AttributeId], u32) -> ControlFlow<()>;
-
-/// Hands each concept to a function.
-pub(crate) struct Visit<'a> {
-    min_support: u32,
-    tags: Tags,
-    intent: Vec<AttributeId>,
-    flow: ControlFlow<()>,
-    visit: Visitor<'a>,
-}
-
-impl<'a> Visit<'a> {
-    pub fn new(min_support: u32, tags: Tags, visit: Visitor<'a>) -> Self {
-        Self { min_support, tags, intent: Vec::new(), flow: ControlFlow::Continue(()), visit }
-    }
-}
-
-impl Sink for Visit<'_> {
-    #[inline(always)]
-    fn min_support(&self) -> u32 {
-        self.min_support
-    }
-
-    fn concept(&mut self, found: Found) {
-        if self.flow.is_continue() {
-            self.intent.clear();
-            self.intent.extend(found.intent.iter().map(|&tag| self.tags.attribute(tag)));
-            self.intent.sort_unstable();
-            self.flow = (self.visit)(&self.intent, found.support);
-        }
-    }
-
-    fn pause(&mut self) -> ControlFlow<(), u64> {
-        self.flow.map_continue(|()| 0)
-    }
 }
 
 /// Finds the least support at which at most `most` concepts remain, raising its threshold as soon

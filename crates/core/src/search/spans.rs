@@ -8,12 +8,13 @@ use std::ops::ControlFlow;
 
 use super::{Cursor, Gather, Root, Track};
 use crate::context::Columns;
+use crate::threshold::Threshold;
 use crate::{Error, Result};
 
-const ROWS_PER_SLICE: usize = if cfg!(test) { 4 } else { 256 };
+const ROWS_PER_SLICE: Threshold<usize> = Threshold { shipped: 256, small: 4 };
 
 /// The rows that are asked first whether they contain another. They are the longest.
-const LIKELY: usize = if cfg!(test) { 3 } else { 2048 };
+const LIKELY: Threshold<usize> = Threshold { shipped: 2048, small: 3 };
 
 /// The steps from one up to another, which is left out. An empty `to` is the end of the search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,7 +70,7 @@ impl<'a, S: Gather> Cursor<'a, S> {
         let min_support = sink.min_support();
         let end = if root.has_atoms(min_support) { root.len() + 1 } else { 0 };
         let mut intent = Vec::new();
-        for rows in (first..end).step_by(step).collect::<Vec<_>>().chunks(ROWS_PER_SLICE) {
+        for rows in (first..end).step_by(step).collect::<Vec<_>>().chunks(ROWS_PER_SLICE.get()) {
             let mut found = 0;
             for &row in rows {
                 // Another process may have met the row, so the marks of this one prove nothing.
@@ -108,7 +109,7 @@ const STRAY: Error = Error::Unshareable("a share names a step that the search do
 fn is_contained(root: &Root, row: usize, columns: &mut Option<Columns>) -> bool {
     let (intent, end) = (root.intents[row], root.len());
     let longer = root.intents.partition_point(|other| other.len() <= intent.len());
-    let likely = longer.max(end.saturating_sub(LIKELY));
+    let likely = longer.max(end.saturating_sub(LIKELY.get()));
     [likely..end, longer..likely].into_iter().filter(|rows| !rows.is_empty()).any(|rows| {
         let index = || Columns::of(root.tags.len(), end, root.intents.iter().copied().enumerate());
         columns.get_or_insert_with(index).count_with(intent, rows, |_| 0) > 0

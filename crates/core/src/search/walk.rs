@@ -4,18 +4,19 @@
 
 use std::sync::Arc;
 
-use super::dense::{self, Dense, Rows};
+use super::dense::{self, Dense};
+use super::few_columns::{self, Subsets};
+use super::few_rows::FewRows;
 use super::project::{self, Projection};
 use super::sparse::Sparse;
 use super::tags::key;
-use super::twigs;
-use super::word::{Sieve, Word};
 use super::{Found, Root, Sink};
-use crate::bits;
+use super::{by_row, few_rows_edges, redundant};
 use crate::kernel::{AnyKernel, Kernel, with_kernel};
+use crate::threshold::Threshold;
 
 /// The work between pauses, in columns looked at: about a tenth of a millisecond.
-pub(super) const SLICE: usize = if cfg!(test) { 200 } else { 60_000 };
+pub(super) const SLICE: Threshold<usize> = Threshold { shipped: 60_000, small: 200 };
 
 /// A concept on the path.
 #[derive(Clone, Default)]
@@ -44,7 +45,17 @@ pub(super) struct Reached {
     pub support: u32,
     /// Its first row, if that can be a concept.
     pub first: Option<u32>,
-    pub has_table: bool,
+    pub below: Below,
+}
+
+/// Where a descent has left the table of the concept that it reached.
+#[derive(Clone, Copy)]
+pub(super) enum Below {
+    /// It needs none.
+    Nothing,
+    FewRows,
+    /// In the next [`Tall`] of the path.
+    Table,
 }
 
 /// A concept whose table is `sparse` or, failing that, `dense`.
@@ -61,18 +72,26 @@ pub(super) struct Tall {
 pub(super) struct Walk {
     pub tall: Vec<Tall>,
     pub tall_len: usize,
-    pub words: Vec<Word>,
-    pub words_len: usize,
-    word_rows: Rows,
     intent: Vec<u64>,
-    dense_scratch: dense::Scratch,
-    sparse_scratch: project::Scratch,
-    ranks: Vec<u64>,
+    pub scratch: Scratch,
     at_top: bool,
     /// Whether the concepts on the way are only passed through, so that their covers can be spared.
     pub passing: bool,
     /// Concepts found since the caller last reset this.
     pub found: u64,
+}
+
+/// Space that the steps of a walk reuse. It holds nothing between them.
+#[derive(Default)]
+pub(super) struct Scratch {
+    dense: dense::Scratch,
+    sparse: project::Scratch,
+    by_row: by_row::Scratch,
+    redundant: redundant::Scratch,
+    edges: few_rows_edges::Scratch,
+    few_rows: FewRows,
+    subsets: Subsets,
+    ranks: Vec<u64>,
 }
 
 impl Node {
@@ -116,32 +135,13 @@ impl Walk {
         sink: &mut S,
         budget: usize,
     ) -> bool {
-        with_kernel!(kernel, |k| self.advance_with(k, root, sink, budget))
-    }
-
-    #[inline(always)]
-    fn advance_with<K: Kernel, S: Sink>(
-        &mut self,
-        k: K,
-        root: &Root,
-        sink: &mut S,
-        budget: usize,
-    ) -> bool {
-        let mut work = 0;
-        while work < budget {
-            work += match (self.words_len, self.tall_len) {
-                (0, 0) => return false,
-                (0, _) => k.run(
-                    #[inline(always)]
-                    || self.step_tall(k, root, sink),
-                ),
-                _ => k.run(
-                    #[inline(always)]
-                    || self.walk_words(k, root, sink, budget - work),
-                ),
-            };
-        }
-        true
+        with_kernel!(kernel, |k| {
+            let mut work = 0;
+            while work < budget && self.tall_len > 0 {
+                work += self.step_tall(k, root, sink);
+            }
+            self.tall_len > 0
+        })
     }
 
     /// Visits the next child of the last tall concept, and returns the work done.
@@ -162,190 +162,123 @@ impl Walk {
         self.intent.truncate(inherited);
         let weighted = root.heaviest > 1 && (S::CONCEPTS || min_support > 2);
         let wanted = Wanted { root, min_support, edges: S::EDGES, weighted };
-        let (scratch, intent) = (&mut self.sparse_scratch, &mut self.intent);
-        let projection = Projection {
-            wanted,
-            scratch,
-            intent,
-            dense: &mut child.dense,
-            sparse: &mut child.sparse,
-        };
-        let reached = match &parent.sparse {
-            _ if std::mem::take(&mut self.at_top) => projection.top(),
-            Some(table) => projection.descend(table, column),
-            None => {
-                child.sparse = None;
-                let (scratch, intent) = (&mut self.dense_scratch, &mut self.intent);
-                parent.dense.descend(k, column, wanted, scratch, intent, &mut child.dense)
+        let (intent, few_rows) = (&mut self.intent, &mut self.scratch.few_rows);
+        let mut work = 16;
+        let reached = if self.at_top || parent.sparse.is_some() {
+            let Tall { dense, sparse, .. } = child;
+            let scratch = &mut self.scratch.sparse;
+            let projection = Projection { wanted, scratch, intent, dense, few_rows, sparse };
+            self.at_top = false;
+            match &parent.sparse {
+                Some(table) => {
+                    work += 16 * table.columns.get(column).len();
+                    projection.descend(table, column)
+                }
+                None => projection.top(),
             }
+        } else if parent.dense.sizes[column] <= 64
+            && let Some(reached) = parent.dense.descend_by_rows(
+                k,
+                column,
+                S::EDGES,
+                &mut self.scratch.by_row,
+                intent,
+                few_rows,
+            )
+        {
+            work += parent.dense.columns / 8;
+            reached
+        } else {
+            child.sparse = None;
+            work += parent.dense.cells.len() / 4;
+            let scratch = &mut self.scratch.dense;
+            parent.dense.descend(k, column, wanted, scratch, intent, &mut child.dense)
         };
         let Some(reached) = reached.filter(|reached| reached.support >= min_support) else {
-            return 64;
+            return work;
         };
 
         child.node.follow::<S>(&parent.node, &self.intent);
         reached.first.inspect(|&row| root.meet(row, self.intent.len()));
         let node = Node { children: Vec::new(), ..child.node };
-        let mut work = 16 + parent.dense.cells.len() / 4;
-        if reached.has_table {
-            let own = (node.key, node.intent_len);
-            // An open column that an earlier one contains is found out on the way down.
-            child.node.children.clear();
-            if let Some(table) = &child.sparse {
-                work += SLICE;
-                if S::EDGES && !self.passing {
-                    table.lower_covers(own, wanted, sink.lower_covers());
-                }
-                child.node.children.extend(table.barred as u64..table.columns() as u64);
-                self.tall_len += 1;
-            } else if child.dense.words() > 1 {
-                work += child.dense.cells.len();
-                if S::EDGES && !self.passing {
-                    child.dense.lower_covers(k, own, wanted, &mut self.ranks, sink.lower_covers());
-                }
-                child.node.children.extend(child.dense.barred as u64..child.dense.columns as u64);
-                self.tall_len += 1;
-            } else {
-                self.words.resize_with(self.words.len().max(1), Word::default);
-                let (table, dense) = (&mut self.words[0], &mut child.dense);
-                std::mem::swap(&mut table.node, &mut child.node);
-                std::mem::swap(&mut table.cells, &mut dense.cells);
-                std::mem::swap(&mut table.tags, &mut dense.tags);
-                std::mem::swap(&mut self.word_rows, &mut dense.rows);
-                (table.columns, table.barred) = (dense.columns, dense.barred);
-                work += table.columns + dense.height;
-                if S::EDGES {
-                    let extent = bits::lowest(dense.height);
-                    let sieve = Sieve { extent, rows: &self.word_rows, min_support };
-                    table.covers_and_children(k, root, sieve, &mut self.ranks, sink.lower_covers());
-                } else {
-                    table.find_children(k);
-                }
-                self.words_len = 1;
+        let (own, intent) = (node.found(inherited, &[], reached.support), &mut self.intent);
+        let found = match reached.below {
+            Below::FewRows if S::EDGES => {
+                let scratch = &mut self.scratch.edges;
+                self.scratch.few_rows.search_with_edges(k, (root, own), scratch, intent, sink)
             }
-        }
-        sink.concept(node.found(inherited, &self.intent, reached.support));
-        self.found += 1;
-        work
+            Below::FewRows => {
+                sink.concept(Found { intent, ..own });
+                1 + self.scratch.few_rows.search(k, root, intent, sink)
+            }
+            Below::Nothing => {
+                sink.concept(Found { intent, ..own });
+                1
+            }
+            Below::Table => {
+                work += child.sparse.as_ref().map_or(child.dense.cells.len(), |it| it.rows.len());
+                self.enter(k, wanted, own, sink)
+            }
+        };
+        self.found += found;
+        work + found as usize * if S::CONCEPTS { 12 + self.intent.len() } else { 4 }
     }
 
-    /// Walks the tables of one word until they or the budget run out, and returns the work done.
+    /// Adds the table that was just made to the path, and reports its concept, along with any
+    /// branches that are searched at once. Returns the number of concepts reported.
     #[inline(always)]
-    fn walk_words<K: Kernel, S: Sink>(
-        &mut self,
-        k: K,
-        root: &Root,
-        sink: &mut S,
-        budget: usize,
-    ) -> usize {
-        let (rows, mut intent) = (&self.word_rows, std::mem::take(&mut self.intent));
-        let (mut len, mut found, mut work) = (self.words_len, 0, 0);
-        while len > 0 && work < budget {
-            if self.words.len() == len {
-                self.words.push(Word::default());
+    fn enter<K: Kernel, S: Sink>(&mut self, k: K, wanted: Wanted, own: Found, sink: &mut S) -> u64 {
+        let Tall { node, sparse, dense } = &mut self.tall[self.tall_len];
+        self.tall_len += 1;
+        let (place, covers) = ((node.key, node.intent_len), S::EDGES && !self.passing);
+        let mut last = 0;
+        let open = if let Some(table) = sparse {
+            if covers {
+                table.lower_covers(place, wanted, sink.lower_covers());
             }
-            let [parent, child] = &mut self.words[len - 1..=len] else {
-                unreachable!("the range has two places")
-            };
-            let Some(column) = parent.node.children.pop() else {
-                len -= 1;
-                continue;
-            };
-            let (column, inherited, min_support) =
-                (column as usize, parent.node.intent_len, sink.min_support());
-            let extent = parent.cells[column];
-            let support = if S::CONCEPTS { rows.support(extent) } else { u32::MAX };
-            if support < min_support {
-                continue;
+            table.barred..table.columns()
+        } else {
+            dense.reduce(k, S::EDGES, &mut self.scratch.redundant);
+            last = if S::EDGES { 0 } else { few_columns::suiting(dense) };
+            // The first open column is the smallest.
+            if last > 0 || dense.barred < dense.columns && dense.sizes[dense.barred] <= 64 {
+                dense.transpose(k);
             }
-            intent.truncate(inherited);
-            let sieve = Sieve { extent, rows, min_support };
-            let has_open = parent.close(k, column, sieve, &mut intent);
-            child.node.follow::<S>(&parent.node, &intent);
-            if root.has_atoms(min_support) {
-                root.meet(rows.ids[extent.trailing_zeros() as usize] as u32, intent.len());
+            if covers {
+                dense.lower_covers(k, place, wanted, &mut self.scratch.ranks, sink.lower_covers());
             }
-            if S::EDGES || has_open {
-                parent.descend(k, column, sieve, child);
+            dense.barred..dense.columns - last
+        };
+        // An open column that an earlier one contains is found out on the way down.
+        node.children.clear();
+        node.children.extend(open.start as u64..open.end as u64);
+        sink.concept(Found { intent: &self.intent, ..own });
+        match last {
+            0 => 1,
+            _ => {
+                1 + self.scratch.subsets.search(
+                    k,
+                    wanted.root,
+                    (dense, last),
+                    &mut self.intent,
+                    sink,
+                )
             }
-            if S::EDGES {
-                child.covers_and_children(k, root, sieve, &mut self.ranks, sink.lower_covers());
-            }
-            sink.concept(child.node.found(inherited, &intent, support));
-            found += 1;
-            work += 16 + parent.columns;
-            if !S::EDGES {
-                if !has_open {
-                    continue;
-                } else if child.columns - child.barred <= twigs::MOST {
-                    found += visit_twigs(k, root, child, sieve, &mut intent, sink);
-                    continue;
-                }
-                child.find_children(k);
-            }
-            len += usize::from(!child.node.children.is_empty());
         }
-        (self.words_len, self.intent) = (len, intent);
-        self.found += found;
-        work
     }
 
     /// Gives away the children that this walk would reach last: half of those nearest the top.
     pub fn split(&mut self) -> Option<Self> {
-        let tall = self.tall[..self.tall_len].iter().map(|tall| &tall.node);
-        let path = tall.chain(self.words[..self.words_len].iter().map(|word| &word.node));
-        if path.clone().map(|node| node.children.len()).sum::<usize>() < 2 {
+        let path = &mut self.tall[..self.tall_len];
+        if path.iter().map(|tall| tall.node.children.len()).sum::<usize>() < 2 {
             return None;
         }
-        let place = path.take_while(|node| node.children.is_empty()).count();
-        let mut other = Self::default();
-        let (mine, theirs) = if place < self.tall_len {
-            (other.tall, other.tall_len) = (vec![self.tall[place].clone()], 1);
-            (&mut self.tall[place].node, &mut other.tall[0].node)
-        } else {
-            let word = &mut self.words[place - self.tall_len];
-            (other.words, other.words_len) = (vec![word.clone()], 1);
-            other.word_rows = self.word_rows.clone();
-            (&mut word.node, &mut other.words[0].node)
-        };
+        let mine = path.iter_mut().find(|tall| !tall.node.children.is_empty())?;
+        let mut other = Self { tall: vec![mine.clone()], tall_len: 1, ..Self::default() };
+        let (mine, theirs) = (&mut mine.node, &mut other.tall[0].node);
         theirs.children = mine.children.drain(..mine.children.len().div_ceil(2)).collect();
         theirs.depth = 0;
         other.intent = self.intent[..mine.intent_len].to_vec();
         Some(other)
     }
-}
-
-/// Reports all concepts below one whose table has few open columns, and returns their number.
-#[inline(always)]
-fn visit_twigs<K: Kernel, S: Sink>(
-    k: K,
-    root: &Root,
-    table: &Word,
-    sieve: Sieve,
-    intent: &mut Vec<u64>,
-    sink: &mut S,
-) -> u64 {
-    let (extents, closed) = twigs::closed_subsets(k, table, sieve);
-    let (inherited, depth) = (table.node.intent_len, table.node.depth + 1);
-    for subset in bits::ones_of(closed.into()) {
-        let extent = extents[subset % extents.len()];
-        if root.has_atoms(sieve.min_support) {
-            root.meet(
-                sieve.rows.ids[extent.trailing_zeros() as usize] as u32,
-                inherited + subset.count_ones() as usize,
-            );
-        }
-        if S::CONCEPTS {
-            intent.truncate(inherited);
-            intent.extend(bits::ones_of(subset as u64).map(|open| table.tags[table.barred + open]));
-            sink.concept(Found {
-                intent,
-                inherited,
-                depth,
-                support: sieve.rows.support(extent),
-                key: 0,
-            });
-        }
-    }
-    closed.count_ones().into()
 }

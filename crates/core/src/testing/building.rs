@@ -30,7 +30,7 @@ proptest! {
 
     #[test]
     fn every_kernel_and_thread_count_finds_the_defined_lattice(
-        table in tables::any_shape(),
+        table in tables::searched(),
         min_support in prop_oneof![3 => Just(0), 2 => 1..8u32, 1 => 8..150u32],
         top in prop::option::weighted(0.3, 0..120u64),
     ) {
@@ -38,16 +38,19 @@ proptest! {
         let expected = Picture::of_context(&context).iceberg(min_support, top);
         let sized = Miner::new().algorithm(Algorithm::Batch).min_support(u64::from(min_support));
         let sized = top.map_or(sized, |top| sized.top(top));
-        let order = streamed(sized, &context);
+        let order = streamed(sized.threads(1), &context);
         let by_id = listed(sized.threads(1).lattice(context.clone()).unwrap().concepts());
         let sorted = |mut concepts: Vec<_>| { concepts.sort(); concepts };
         prop_assert_eq!(sorted(order.clone()), sorted(by_id.clone()));
-        for (kernel, threads) in AnyKernel::available().zip([1, 3, 2]).chain([(AnyKernel::fastest(), 4)]) {
+        for (kernel, threads) in AnyKernel::available().zip([1, 3, 2].into_iter().cycle()).chain([(AnyKernel::chosen(), 4)]) {
             let miner = sized.kernel(kernel).threads(threads);
             let lattice = miner.lattice(context.clone()).unwrap();
             prop_assert_eq!(&Picture::of(&lattice), &expected);
             prop_assert_eq!(miner.count(&context).unwrap(), expected.supports.len() as u64);
             prop_assert_eq!(&streamed(miner, &context), &order);
+            let parts = miner.list(&context).unwrap();
+            let plain = |(intent, support): (&[crate::AttributeId], u32)| (intent.iter().map(|id| id.index()).collect(), support);
+            prop_assert_eq!(&Vec::from_iter(parts.iter().flat_map(|part| part.iter()).map(plain)), &order);
             prop_assert_eq!(&listed(lattice.concepts()), &by_id);
         }
     }
@@ -69,7 +72,7 @@ proptest! {
 
     #[test]
     fn add_atom_builds_what_the_batch_search_does(
-        table in tables::any_shape(),
+        table in tables::searched(),
         min_support in prop_oneof![3 => Just(0), 1 => 1..20u64],
     ) {
         let build = |algorithm| Miner::new().algorithm(algorithm).min_support(min_support).lattice(table.context()).unwrap();
@@ -161,13 +164,39 @@ fn the_hook_sees_progress_and_can_cancel() {
 
 #[test]
 fn a_visitor_can_stop_the_search() {
-    let mut visits = 0;
+    for (threads, wanted) in [(1, 5), (3, 5), (3, 200_000)] {
+        let mut visits = 0;
+        let visit = |_: &[_], _| {
+            visits += 1;
+            if visits < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        assert_eq!(Miner::new().threads(threads).for_each(&contranominal(60), visit), Ok(()));
+        assert_eq!(visits, wanted);
+    }
+}
+
+#[test]
+fn a_long_stream_has_one_order_on_any_number_of_threads() {
+    let context = contranominal(17);
+    let alone = streamed(Miner::new().threads(1), &context);
+    assert_eq!(std::collections::HashSet::<_>::from_iter(&alone).len(), 1 << 17);
+    assert!(streamed(Miner::new().threads(4), &context) == alone);
+}
+
+#[test]
+fn a_stream_finds_only_so_much_ahead_of_its_visitor() {
+    let (found, mut visits) = (AtomicU64::new(0), 0);
+    let hook = |progress: Progress| {
+        found.fetch_max(progress.concepts, Relaxed);
+        ControlFlow::Continue(())
+    };
     let visit = |_: &[_], _| {
         visits += 1;
-        if visits < 5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        assert!(found.load(Relaxed) < visits + 1_000_000);
+        if visits < 2_000_000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    assert_eq!(Miner::new().for_each(&contranominal(60), visit), Ok(()));
-    assert_eq!(visits, 5);
+    let miner = Miner::new().threads(2).on_progress(&hook);
+    assert_eq!(miner.for_each(&contranominal(26), visit), Ok(()));
 }
 
 #[test]

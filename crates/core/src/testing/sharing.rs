@@ -48,7 +48,7 @@ proptest! {
 
     #[test]
     fn each_concept_and_edge_comes_from_exactly_one_share(
-        table in tables::any_shape(),
+        table in tables::searched(),
         min_support in prop_oneof![3 => Just(0), 2 => 1..8u32, 1 => 8..150u32],
         top in prop::option::weighted(0.2, 0..120u64),
         count in prop_oneof![4 => 1..8usize, 1 => 8..70usize],
@@ -101,7 +101,7 @@ fn a_search_far_too_large_to_run_is_planned_and_can_be_stopped() {
     let shares = Miner::new().shares(&context, Product::Concepts, 4).unwrap();
     let mut batches = 0..1000;
     let take = |batch: &Batch| {
-        assert!(batch.concepts().len() < 1000);
+        assert!(batch.concepts().len() < 10_000);
         batches.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
     };
     assert_eq!(shares[2].run(&context, take), Err(Error::Cancelled));

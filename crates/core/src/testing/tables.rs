@@ -89,6 +89,27 @@ pub fn broad() -> impl Strategy<Value = Table> {
     tables(30..50usize, 65..85usize, 0.03..0.1)
 }
 
+/// Enough columns for branches that are too large to be searched in one step.
+pub fn medium() -> impl Strategy<Value = Table> {
+    prop_oneof![
+        tables(14..18usize, 14..17usize, 0.55..0.75),
+        tables(66..90usize, 11..14usize, 0.3..0.5)
+    ]
+}
+
+/// A few long rows among short ones, as in a graph with hubs. They share their columns in few ways.
+pub fn hubs() -> impl Strategy<Value = Table> {
+    let short = prop::collection::btree_set(0..12usize, 0..4);
+    let (hubs, short) =
+        (prop::collection::vec(row(300, 0.6), 3..6), prop::collection::vec(short, 0..110));
+    (hubs, short).prop_map(|(hubs, short)| Table { attributes: 300, rows: [hubs, short].concat() })
+}
+
+/// The shapes that reach each part of the batch search.
+pub fn searched() -> impl Strategy<Value = Table> {
+    prop_oneof![6 => any_shape(), 1 => medium(), 1 => hubs()]
+}
+
 pub fn any_shape() -> impl Strategy<Value = Table> {
     prop_oneof![6 => small(), 3 => wide(), 1 => broad(), 2 => tall(), 1 => sparse()]
 }

@@ -7,6 +7,7 @@
 //! Under `top`, the floor lies somewhat below the last concept wanted, so that it seldom has to move.
 //! The concept with no objects is not looked after here.
 
+use concepta_core::threshold::Threshold;
 use concepta_core::{
     AttributeId, Concept, ConceptId, Context, Error, Lattice, MinSupport, Miner, ObjectId, Result,
     Size,
@@ -197,7 +198,7 @@ impl Held {
             return self.reveal(miner, &all, support, None);
         }
         // No score exceeds its support, so one search does, unless it finds too much.
-        let modest = miner.limit(reserve.unwrap_or(0).saturating_mul(2).max(MODEST));
+        let modest = miner.limit(reserve.unwrap_or(0).saturating_mul(2).max(MODEST.get()));
         match self.reveal(modest, &all, support, None) {
             Err(Error::TooManyConcepts { .. }) => self.refill_by_rows(miner)?,
             outcome => outcome?,
@@ -264,4 +265,4 @@ impl Held {
 }
 
 /// So many concepts are no burden, whatever is wanted.
-const MODEST: u64 = if cfg!(debug_assertions) { 12 } else { 100_000 };
+const MODEST: Threshold<u64> = Threshold { shipped: 100_000, small: 12 };

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use concepta_core::threshold::Threshold;
 use concepta_core::{AttributeId, Concept, ConceptId, Context, Miner, ObjectId, Result};
 use foldhash::HashMap;
 
@@ -12,7 +13,7 @@ use super::{Bounds, Change};
 
 /// Attributes that no object has any more are cleared away once there are this many, and more than
 /// the others.
-const DORMANT: usize = if cfg!(debug_assertions) { 2 } else { 4096 };
+const DORMANT: Threshold<usize> = Threshold { shipped: 4096, small: 2 };
 
 /// Counts one more or one fewer of something. What is not there has no entry.
 fn tally<K: Copy + Eq + Hash>(counts: &mut HashMap<K, u32>, key: K, step: i32) {
@@ -82,7 +83,7 @@ impl Tracker {
 
     pub fn is_cluttered(&self) -> bool {
         self.held.lattice.context().attribute_count() - self.holders.len()
-            > DORMANT.max(4 * self.holders.len())
+            > DORMANT.get().max(4 * self.holders.len())
     }
 
     fn count(&mut self, row: &[AttributeId], step: i32) {
