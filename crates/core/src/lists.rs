@@ -5,7 +5,6 @@
 //! stays within a constant factor of the live items however long the changes go on.
 
 use crate::id::Id;
-use crate::kernel::prefetch;
 
 /// The capacity for an array that edits may extend. The slack is address space until it is used,
 /// and spares the first edits a copy of the whole array.
@@ -95,14 +94,6 @@ impl<T: Copy + Default> Lists<T> {
     #[inline]
     pub fn get(&self, list: usize) -> &[T] {
         &self.items[self.spans[list].range()]
-    }
-
-    /// Asks for these lists to be brought into the cache, all at once.
-    #[inline]
-    pub fn prefetch(&self, lists: &[impl Id]) {
-        for list in lists {
-            self.items.get(self.spans[list.position()].start).inspect(|first| prefetch(*first));
-        }
     }
 
     #[inline]

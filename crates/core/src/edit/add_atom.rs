@@ -16,7 +16,7 @@ use crate::lattice::covers::Edges;
 use crate::lattice::nodes::Nodes;
 
 /// Sees concepts as cut down to the object or attribute that is being added.
-pub(super) trait Lens {
+pub(super) trait Lens: Sized {
     type Cut: Clone + PartialEq;
 
     fn cut(&self, nodes: &Nodes, concept: ConceptId) -> Self::Cut;
@@ -24,6 +24,17 @@ pub(super) trait Lens {
     #[inline(always)]
     fn having(&self, nodes: &Nodes, cut: &Self::Cut) -> impl Fn(ConceptId) -> bool {
         move |concept| self.cut(nodes, concept) == *cut
+    }
+    /// Offers some concepts, whose cuts all lie in the given one.
+    #[inline(always)]
+    fn offer_all(
+        &self,
+        nodes: &Nodes,
+        _: &Self::Cut,
+        concepts: &[ConceptId],
+        to: &mut Maximal<Self>,
+    ) {
+        concepts.iter().for_each(|&concept| to.offer(concept, self.cut(nodes, concept)));
     }
     /// Whether a concept loses nothing to its cut.
     fn is_exact(&self, nodes: &Nodes, concept: ConceptId, cut: &Self::Cut) -> bool;
@@ -104,9 +115,8 @@ impl<L: Lens> AddAtom<'_, L> {
         while let Some(&concept) = self.changes.born.get(next) {
             let generator = self.changes.generators[next];
             next += 1;
-            for &cover in self.edges.ahead(generator) {
-                candidates.offer(cover, self.lens.cut(self.nodes, cover));
-            }
+            let cut = self.lens.cut(self.nodes, concept);
+            self.lens.offer_all(self.nodes, &cut, self.edges.ahead(generator), &mut candidates);
             covers.clear();
             for (candidate, cut) in candidates.0.drain(..) {
                 let meet = self.exact_meet(candidate, &cut);

@@ -6,10 +6,11 @@ use super::dissolve::Dissolve;
 use super::extent_lens::Extents;
 use super::{Changes, Identity};
 use crate::lattice::covers::Way;
+use crate::threshold::Threshold;
 use crate::{AttributeId, Lattice, Miner, ObjectId};
 
 /// An attribute of up to this many objects is always edited in place.
-const FEW: usize = if cfg!(test) { 4 } else { 64 };
+const FEW: Threshold<usize> = Threshold { shipped: 64, small: 4 };
 
 impl Lattice {
     /// Adds an attribute that these objects have, by AddCoatom or, if they are so many that
@@ -50,7 +51,8 @@ impl Lattice {
 
     /// An attribute of many objects touches most of the lattice, with long extents to compare.
     fn prefers_search(&self, objects: usize) -> bool {
-        let is_many = objects > FEW && objects * objects > FEW / 4 * self.context.object_count();
+        let is_many =
+            objects > FEW.get() && objects * objects > FEW.get() / 4 * self.context.object_count();
         is_many && (self.is_whole() || !self.size().is_whole())
     }
 

@@ -8,9 +8,10 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::Changes;
+use super::graft::{Identity, Known};
 use crate::job::Resources;
 use crate::lattice::covers::Way;
-use crate::{AttributeId, Concept, ConceptId, Context, Lattice, Miner, Result, Size};
+use crate::{AttributeId, ClosedSet, Concept, ConceptId, Lattice, Miner, Result, Size};
 
 /// Why a lattice holds the concepts that it does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -130,17 +131,7 @@ impl Lattice {
         min_support: u32,
         resources: Resources,
     ) -> Result<Changes> {
-        self.graft_rows(self.context.projected_rows(intent), intent, min_support, resources)
-    }
-
-    /// The same, given the rows cut down to that intent.
-    fn graft_rows(
-        &mut self,
-        rows: Context,
-        intent: &[AttributeId],
-        min_support: u32,
-        resources: Resources,
-    ) -> Result<Changes> {
+        let rows = self.context.projected_rows(intent);
         Ok(self.graft(&Self::by_search(rows.into(), min_support, resources)?, intent))
     }
 }
@@ -187,15 +178,19 @@ impl Miner<'_> {
         let mut changes = Changes::default();
         let (context, intent) = (Arc::clone(&lattice.context), lattice.concept(concept).intent());
         let projected = LazyCell::new(|| context.projector(&intent));
-        for cover in context.narrower(&intent) {
-            if lattice.find(&cover.intent).is_some() {
+        let mut known = Known::new(lattice, lattice.nodes.ids(), Identity::Intent);
+        let mut keys = Default::default();
+        for ClosedSet { intent, support } in context.narrower(&intent) {
+            if known.find(lattice, (support, intent.iter().copied()), &mut keys).is_some() {
                 continue;
             }
-            let rows = projected(&cover.intent);
-            let outcome = lattice.graft_rows(rows, &cover.intent, 0, resources).and_then(|step| {
-                changes.absorb(step);
-                self.check(lattice)
-            });
+            let outcome =
+                Lattice::by_search(projected(&intent).into(), 0, resources).and_then(|part| {
+                    let step = lattice.graft_beside(&known, &part, &intent);
+                    known.extend(lattice, step.born.iter().copied());
+                    changes.absorb(step);
+                    self.check(lattice)
+                });
             if let Err(error) = outcome {
                 lattice.discard(changes.born).finish(&mut lattice.nodes);
                 return Err(error);

@@ -21,46 +21,85 @@ pub(crate) enum Identity {
     Removed(AttributeId),
 }
 
-impl Lattice {
-    /// For each concept of a freshly searched lattice, whose attributes have these rising ids here,
-    /// the same one among `held`.
-    fn counterparts(
-        &self,
+/// Some held concepts, to be found by what identifies them.
+pub(super) struct Known {
+    identity: Identity,
+    state: RandomState,
+    table: HashTable<(u64, ConceptId)>,
+}
+
+impl Known {
+    pub fn new(
+        lattice: &Lattice,
         held: impl Iterator<Item = ConceptId>,
-        fresh: &Self,
-        attributes: &[AttributeId],
         identity: Identity,
-    ) -> Vec<Option<ConceptId>> {
+    ) -> Self {
+        let mut known = Self { identity, state: RandomState::default(), table: HashTable::new() };
+        known.extend(lattice, held);
+        known
+    }
+
+    pub fn extend(&mut self, lattice: &Lattice, held: impl Iterator<Item = ConceptId>) {
+        let mut key = Vec::new();
+        for concept in held.map(|id| lattice.concept(id)) {
+            let hash = self.key(concept.support(), concept.attributes(), &mut key);
+            self.table.insert_unique(hash, (hash, concept.id()), |&(hash, _)| hash);
+        }
+    }
+
+    /// Sets `key` to what identifies a concept, and returns its hash.
+    fn key(
+        &self,
+        support: u32,
+        intent: impl Iterator<Item = AttributeId>,
+        key: &mut Vec<u32>,
+    ) -> u64 {
         // Two intents that differ by at most one attribute have one extent if they have one support.
-        let ignored = match identity {
+        let ignored = match self.identity {
             Identity::Intent => None,
             Identity::Added(attribute) | Identity::Removed(attribute) => Some(attribute),
         };
-        let state = RandomState::default();
-        let key = |concept: Concept, attributes: Option<&[AttributeId]>, key: &mut Vec<u32>| {
-            key.clear();
-            key.extend(ignored.map(|_| concept.support()));
-            let intent = concept
-                .attributes()
-                .map(|id| attributes.map_or(id, |attributes| attributes[id.index()]));
-            intent.filter(|&id| Some(id) != ignored).for_each(|id| key.push(id.0));
-            state.hash_one(key)
+        key.clear();
+        key.extend(ignored.map(|_| support));
+        intent.filter(|&id| Some(id) != ignored).for_each(|id| key.push(id.0));
+        self.state.hash_one(key)
+    }
+
+    /// The known concept that is the same as one with this support and rising intent.
+    pub fn find(
+        &self,
+        lattice: &Lattice,
+        (support, intent): (u32, impl Iterator<Item = AttributeId>),
+        [own, wanted]: &mut [Vec<u32>; 2],
+    ) -> Option<ConceptId> {
+        let hash = self.key(support, intent, wanted);
+        let is_same = |&(held, id): &(u64, ConceptId)| {
+            let concept = lattice.concept(id);
+            held == hash
+                && self.key(concept.support(), concept.attributes(), own) == hash
+                && own == wanted
         };
-        let (mut table, mut own, mut wanted) = (HashTable::new(), Vec::new(), Vec::new());
-        for id in held {
-            let hash = key(self.concept(id), None, &mut own);
-            table.insert_unique(hash, (hash, id), |&(hash, _)| hash);
-        }
-        let counterpart = |concept| {
-            let hash = key(concept, Some(attributes), &mut wanted);
-            let is_same = |&(held, id): &(u64, ConceptId)| {
-                held == hash && key(self.concept(id), None, &mut own) == hash && own == wanted
-            };
-            table.find(hash, is_same).map(|&(_, id)| id)
+        self.table.find(hash, is_same).map(|&(_, id)| id)
+    }
+
+    /// The same for each concept of a freshly searched lattice, whose attributes have these rising
+    /// ids in `lattice`.
+    fn counterparts(
+        &self,
+        lattice: &Lattice,
+        fresh: &Lattice,
+        attributes: &[AttributeId],
+    ) -> Vec<Option<ConceptId>> {
+        let mut keys = Default::default();
+        let counterpart = |concept: Concept| {
+            let intent = concept.attributes().map(|id| attributes[id.index()]);
+            self.find(lattice, (concept.support(), intent), &mut keys)
         };
         fresh.concepts().map(counterpart).collect()
     }
+}
 
+impl Lattice {
     /// Gives an id to each concept of `fresh` that has none, and notes it as born.
     fn admit(
         &mut self,
@@ -88,8 +127,19 @@ impl Lattice {
         let intents = &self.nodes.intents;
         let known = intents.encoded(attributes, |within| {
             let held = self.nodes.ids().filter(|&id| intents.get(id).is_subset(within));
-            self.counterparts(held, part, attributes, Identity::Intent)
+            Known::new(self, held, Identity::Intent)
         });
+        self.graft_beside(&known, part, attributes)
+    }
+
+    /// The same, given at least the held concepts that lie in `part`.
+    pub(super) fn graft_beside(
+        &mut self,
+        known: &Known,
+        part: &Self,
+        attributes: &[AttributeId],
+    ) -> Changes {
+        let known = known.counterparts(self, part, attributes);
         let mut changes = Changes::default();
         let ids = self.admit(&known, part, attributes, &mut changes);
         if changes.born.is_empty() {
@@ -120,7 +170,11 @@ impl Lattice {
             _ => id,
         };
         let old_attributes: Vec<_> = attributes.iter().map(before).collect();
-        let known = self.counterparts(self.nodes.ids(), &fresh, &old_attributes, identity);
+        let known = Known::new(self, self.nodes.ids(), identity).counterparts(
+            self,
+            &fresh,
+            &old_attributes,
+        );
         let marks = self.editor.marks.reset(self.nodes.supports.len());
         for (concept, id) in
             fresh.concepts().zip(&known).filter_map(|(concept, &id)| Some((concept, id?)))

@@ -126,7 +126,7 @@ impl Lattice {
         self.floor();
         let floor = self.editor.floor.get_mut().expect("it was just made");
         let whole = lens.cut_of(row.iter().copied());
-        let nearest = floor.nearest(&self.nodes, &lens, row).0;
+        let nearest = floor.nearest(&lens, row, &mut self.editor.visits).0;
         let meets = self.editor.marks.reset(self.nodes.supports.len());
         let edges = self.covers.edit(Way::Up);
         let mut add = AddAtom { lens, nodes: &mut self.nodes, edges, meets, changes };

@@ -1,6 +1,8 @@
 //! Intents as seen from one object's attributes, in as few words as will hold them.
 
-use super::add_atom::Lens;
+use std::cell::RefCell;
+
+use super::add_atom::{Lens, Maximal};
 use crate::lattice::intents::{Intent, Intents};
 use crate::lattice::nodes::Nodes;
 use crate::sorted::signature;
@@ -110,7 +112,7 @@ impl RowLens for ManyWords {
 }
 
 /// A set of places in a row.
-pub(super) trait Places: Clone + PartialEq + AsRef<[u64]> {
+pub(super) trait Places: Clone + PartialEq + AsRef<[u64]> + AsMut<[u64]> {
     /// The set of these places in a row of this length. Places are counted from 1, and 0 is ignored.
     fn of(len: usize, places: impl Iterator<Item = u32>) -> Self;
 }
@@ -136,13 +138,14 @@ pub(super) struct Projected<'a, P> {
     row: &'a [AttributeId],
     /// Each attribute's place in the row, from 1. All zero again once the lens is dropped.
     places: &'a mut [u32],
-    set: std::marker::PhantomData<P>,
+    /// Space for [`Lens::offer_all`]: each guess, and how many places it lacks.
+    guesses: RefCell<Vec<(P, u32)>>,
 }
 
 impl<'a, P> Projected<'a, P> {
     pub fn new(row: &'a [AttributeId], places: &'a mut [u32]) -> Self {
         (1..).zip(row).for_each(|(place, attribute)| places[attribute.index()] = place);
-        Self { row, places, set: std::marker::PhantomData }
+        Self { row, places, guesses: RefCell::default() }
     }
 }
 
@@ -175,6 +178,35 @@ impl<P: Places> Lens for Projected<'_, P> {
         let signature = signature(self.attributes(cut));
         move |concept| {
             nodes.intents.may_have(concept, signature) && self.cut(nodes, concept) == *cut
+        }
+    }
+
+    /// A list is two fetches away, and its signature only one. So each cut is first guessed from the
+    /// signature. A guess is never too small, and few are large enough to be worth checking.
+    #[inline(always)]
+    fn offer_all(&self, nodes: &Nodes, cut: &P, concepts: &[ConceptId], to: &mut Maximal<Self>) {
+        let mut guesses = self.guesses.borrow_mut();
+        guesses.clear();
+        guesses.resize(concepts.len(), (cut.clone(), 0));
+        let size = bits::count(cut.as_ref()) as u32;
+        for place in bits::ones(cut.as_ref()) {
+            let own = signature([self.row[place - 1]].into_iter());
+            for (&concept, (guess, lacking)) in concepts.iter().zip(&mut *guesses) {
+                let lacks = !nodes.intents.may_have(concept, own);
+                guess.as_mut()[place / 64] ^= u64::from(lacks) << (place % 64);
+                *lacking += u32::from(lacks);
+            }
+        }
+        // The largest guesses go first, which settles most of the others.
+        for is_first in [true, false] {
+            for (&concept, (guess, lacking)) in concepts.iter().zip(&*guesses) {
+                if (*lacking <= 1) == is_first
+                    && (*lacking < size || to.0.is_empty())
+                    && !to.includes(guess)
+                {
+                    to.offer(concept, self.cut(nodes, concept));
+                }
+            }
         }
     }
 

@@ -36,6 +36,8 @@ pub(crate) struct Editor {
     floor: OnceLock<Floor>,
     /// Zero for each attribute, between edits.
     places: Vec<u32>,
+    /// Zero for each slot of the floor, between edits.
+    visits: Vec<u32>,
 }
 
 impl Lattice {

@@ -60,7 +60,7 @@ impl Lattice {
         let lens = Projected::<Vec<u64>>::new(&attributes, &mut places);
         let first = match above {
             Some(concept) => self.maximal_among(&lens, self.concept(concept).upper_covers()),
-            None => self.floor().nearest(&self.nodes, &lens, &attributes),
+            None => self.floor().nearest(&lens, &attributes, &mut Vec::new()),
         };
         self.representatives(&lens, first, Way::Up, kind)
     }

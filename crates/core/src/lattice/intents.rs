@@ -70,15 +70,6 @@ impl Intents {
         }
     }
 
-    /// Readies these intents for a scan. Lists need it, since each is two fetches away and the
-    /// branch on its length keeps the processor from running ahead.
-    #[inline]
-    pub fn prefetch(&self, concepts: &[ConceptId]) {
-        if let Self::Lists { lists, .. } = self {
-            lists.prefetch(concepts);
-        }
-    }
-
     /// A concept's words, made if they are past the end.
     #[inline]
     pub fn words_mut(words: &mut Vec<u64>, stride: usize, concept: ConceptId) -> &mut [u64] {
