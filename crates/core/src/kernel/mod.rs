@@ -73,6 +73,12 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         self.equal(a, self.splat(0))
     }
 
+    /// All ones in the lanes that share no bit with `word`, and zero in the others.
+    #[inline(always)]
+    fn lacking(self, word: u64, lanes: Self::Lanes) -> Self::Lanes {
+        self.spread(self.is_zero(self.and(self.splat(word), lanes)))
+    }
+
     /// How many of each lane's bits are in `mask`.
     #[inline(always)]
     fn count_within(self, block: &Block, mask: u64) -> Self::Lanes {

@@ -94,7 +94,7 @@ impl Dense {
             open += (twice & !all & through_own).count_ones() as usize;
             kept.push(Part { word: word as u32, plane: 0, mask: twice & !all });
         }
-        let first = Some(child.ids[0] as u32);
+        let first = child.ids[0] as u32;
         if open == 0 && !edges {
             return Some(Some(Reached { support, first, below: Below::Nothing }));
         }

@@ -13,7 +13,7 @@ use crate::kernel::{Kernel, LANES, Squeeze};
 #[derive(Clone, Default)]
 pub(super) struct Rows {
     /// Their weights in the high halves, and their places in the [`Root`](super::Root) in the low,
-    /// padded to whole blocks. A search with edges leaves them out once no single row can be a concept.
+    /// padded to whole blocks.
     pub ids: Vec<u64>,
     /// Their weights less one, in binary: bit `b` of 64 rows' values lies at `w * depth + b`.
     pub planes: Vec<u64>,
@@ -124,17 +124,14 @@ impl Dense {
                 let support = self.take_extent(column, scratch);
                 self.sift(k, column, wanted.min_support, scratch, intent)?;
                 let Part { word, mask, .. } = scratch.extent[0];
-                // With edges, ids serve only the concepts of at most 64 rows.
-                let atoms = !wanted.edges || wanted.root.has_atoms(wanted.min_support.div_ceil(64));
-                let first = atoms.then(|| {
-                    self.rows.ids[word as usize * 64 + mask.trailing_zeros() as usize] as u32
-                });
+                let first =
+                    self.rows.ids[word as usize * 64 + mask.trailing_zeros() as usize] as u32;
                 let has_table = wanted.edges || !scratch.open.is_empty();
                 if has_table {
                     if !wanted.edges {
                         self.drop_idle_barred(scratch);
                     }
-                    self.fill(k, self.sizes[column] as usize, atoms, scratch, child);
+                    self.fill(k, self.sizes[column] as usize, scratch, child);
                 }
                 let below = if has_table { Below::Table } else { Below::Nothing };
                 Some(Reached { support, first, below })
@@ -243,14 +240,7 @@ impl Dense {
 
     /// Makes `child` the table of the rows and columns in `scratch`.
     #[inline(always)]
-    fn fill<K: Kernel>(
-        &self,
-        k: K,
-        height: usize,
-        with_ids: bool,
-        scratch: &mut Scratch,
-        child: &mut Self,
-    ) {
+    fn fill<K: Kernel>(&self, k: K, height: usize, scratch: &mut Scratch, child: &mut Self) {
         let Scratch { extent, weights, barred: kept, open } = scratch;
         let barred = kept.len();
         // Small columns first: they get the most open columns, on the fewest rows.
@@ -274,17 +264,15 @@ impl Dense {
                 (&mut child.rows.planes, depth),
             );
         }
-        if with_ids {
-            let (ids, mut len) = (&mut child.rows.ids, 0);
-            if ids.len() < height + LANES {
-                ids.resize(height + LANES, 0);
-            }
-            for part in &*extent {
-                let own = blocks(&self.rows.ids[part.word as usize * 64..]);
-                for (own, chosen) in own.iter().zip(part.mask.to_le_bytes()) {
-                    k.put(&mut ids[len..], k.load(own), chosen);
-                    len += chosen.count_ones() as usize;
-                }
+        let (ids, mut len) = (&mut child.rows.ids, 0);
+        if ids.len() < height + LANES {
+            ids.resize(height + LANES, 0);
+        }
+        for part in &*extent {
+            let own = blocks(&self.rows.ids[part.word as usize * 64..]);
+            for (own, chosen) in own.iter().zip(part.mask.to_le_bytes()) {
+                k.put(&mut ids[len..], k.load(own), chosen);
+                len += chosen.count_ones() as usize;
             }
         }
     }
@@ -314,7 +302,7 @@ impl Dense {
                     let cells = &self.cells[word * self.stride()..][..self.stride()];
                     let covered = cells.iter().fold(0, |covered, cell| covered | cell);
                     for row in bits::ones_of(bits::lowest(self.height - word * 64) & !covered) {
-                        root.cover(
+                        root.meet_or_cover(
                             self.rows.ids[word * 64 + row] as u32,
                             intent_len,
                             min_support,

@@ -9,7 +9,7 @@ use crate::kernel::{Kernel, LANES};
 use crate::threshold::Threshold;
 
 /// A branch cannot pause or be shared, so it may have at most two to this power of concepts.
-const SMALL: Threshold<usize> = Threshold { shipped: 12, small: 4 };
+pub(super) const SMALL: Threshold<usize> = Threshold { shipped: 12, small: 4 };
 
 /// Whether a table of this size can be held this way.
 #[inline(always)]
@@ -95,7 +95,7 @@ impl FewRows {
                         let (mut cut, mut all, mut once, mut twice) = (none, ones, none, none);
                         for place in bits::ones_of(extent) {
                             let row = k.splat(rows[place]);
-                            let lacks = k.spread(k.is_zero(k.and(row, tried)));
+                            let lacks = k.lacking(rows[place], tried);
                             cut = k.or(cut, k.without(k.splat(1 << place), lacks));
                             all = k.and(all, k.or(row, lacks));
                             twice = k.or(twice, k.and(once, k.without(row, lacks)));
@@ -106,7 +106,7 @@ impl FewRows {
                         for rows in further.chunks_exact(self.height) {
                             let mut all = ones;
                             for place in bits::ones_of(extent) {
-                                let lacks = k.spread(k.is_zero(k.and(cut, k.splat(1 << place))));
+                                let lacks = k.lacking(1 << place, cut);
                                 all = k.and(all, k.or(k.splat(rows[place]), lacks));
                             }
                             bars = k.or(bars, all);
@@ -114,7 +114,7 @@ impl FewRows {
                         let mut supports = none;
                         if S::CONCEPTS || min_support > 2 {
                             for place in bits::ones_of(extent) {
-                                let lacks = k.spread(k.is_zero(k.and(cut, k.splat(1 << place))));
+                                let lacks = k.lacking(1 << place, cut);
                                 let weight = k.splat(self.ids[place] >> 32);
                                 supports = k.add(supports, k.without(weight, lacks));
                             }

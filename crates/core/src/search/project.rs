@@ -99,7 +99,7 @@ impl Projection<'_> {
             return None;
         }
         self.intent.extend(full.iter().map(|&column| tags[column as usize]));
-        let (support, first) = ((total >> 32) as u32, Some(rows[0].0));
+        let (support, first) = ((total >> 32) as u32, rows[0].0);
         let edges = self.wanted.edges;
         if !edges && open.is_empty() {
             return Some(Reached { support, first, below: Below::Nothing });

@@ -66,12 +66,6 @@ impl<'a> Root<'a> {
         min_support <= self.heaviest
     }
 
-    /// Whether a row has at most so many attributes.
-    #[inline(always)]
-    fn is_within(&self, row: u32, len: usize) -> bool {
-        self.ends.get(len).is_none_or(|&end| row < end)
-    }
-
     /// The rows before this one could be the intent of a concept that has several rows and at most
     /// so many attributes. The longest cannot, since no other row contains them.
     #[inline(always)]
@@ -88,13 +82,21 @@ impl<'a> Root<'a> {
         }
     }
 
-    /// Reports the edge to a row that is in no column of a concept's table: unless the row is that
-    /// concept's own, it is a lower cover by itself.
+    /// Takes a row that is in no column of the table of a concept with several rows.
+    /// It is that concept's own row, or a lower cover by itself.
     #[inline(always)]
-    pub(super) fn cover(&self, row: u32, intent_len: usize, min_support: u32, to: &mut Vec<u64>) {
-        let Row { weight, key, .. } = self.rows[row as usize];
-        if !self.is_within(row, intent_len) && weight >= min_support {
-            to.push(key);
+    pub(super) fn meet_or_cover(
+        &self,
+        id: u32,
+        intent_len: usize,
+        min_support: u32,
+        covers: &mut Vec<u64>,
+    ) {
+        let row = &self.rows[id as usize];
+        if id < self.meeting_end(intent_len) {
+            row.contained.store(true, Relaxed);
+        } else if row.weight >= min_support {
+            covers.push(row.key);
         }
     }
 

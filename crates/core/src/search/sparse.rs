@@ -79,7 +79,7 @@ impl Sparse {
             }
         }
         for (id, ..) in self.starts().map(|start| self.row(start)).filter(|row| row.2.is_empty()) {
-            wanted.root.cover(id, intent_len, wanted.min_support, keys);
+            wanted.root.meet_or_cover(id, intent_len, wanted.min_support, keys);
         }
     }
 }

@@ -8,10 +8,12 @@ use super::dense::{self, Dense};
 use super::few_columns::{self, Subsets};
 use super::few_rows::FewRows;
 use super::project::{self, Projection};
+use super::small_lattice::SmallLattice;
 use super::sparse::Sparse;
+use super::spread::Spread;
 use super::tags::key;
 use super::{Found, Root, Sink};
-use super::{by_row, few_rows_edges, redundant};
+use super::{by_row, redundant};
 use crate::kernel::{AnyKernel, Kernel, with_kernel};
 use crate::threshold::Threshold;
 
@@ -43,8 +45,8 @@ pub(super) struct Wanted<'a> {
 /// What a descent learns about the concept that it reaches.
 pub(super) struct Reached {
     pub support: u32,
-    /// Its first row, if that can be a concept.
-    pub first: Option<u32>,
+    /// Its first row.
+    pub first: u32,
     pub below: Below,
 }
 
@@ -88,7 +90,7 @@ pub(super) struct Scratch {
     sparse: project::Scratch,
     by_row: by_row::Scratch,
     redundant: redundant::Scratch,
-    edges: few_rows_edges::Scratch,
+    small_lattice: SmallLattice,
     few_rows: FewRows,
     subsets: Subsets,
     ranks: Vec<u64>,
@@ -199,13 +201,14 @@ impl Walk {
         };
 
         child.node.follow::<S>(&parent.node, &self.intent);
-        reached.first.inspect(|&row| root.meet(row, self.intent.len()));
+        root.meet(reached.first, self.intent.len());
         let node = Node { children: Vec::new(), ..child.node };
         let (own, intent) = (node.found(inherited, &[], reached.support), &mut self.intent);
         let found = match reached.below {
             Below::FewRows if S::EDGES => {
-                let scratch = &mut self.scratch.edges;
-                self.scratch.few_rows.search_with_edges(k, (root, own), scratch, intent, sink)
+                let Scratch { few_rows, small_lattice, .. } = &mut self.scratch;
+                let source = small_lattice.table.take_few_rows(few_rows);
+                small_lattice.search(k, (root, source), own, intent, sink)
             }
             Below::FewRows => {
                 sink.concept(Found { intent, ..own });
@@ -230,41 +233,41 @@ impl Walk {
     fn enter<K: Kernel, S: Sink>(&mut self, k: K, wanted: Wanted, own: Found, sink: &mut S) -> u64 {
         let Tall { node, sparse, dense } = &mut self.tall[self.tall_len];
         self.tall_len += 1;
+        let (Scratch { redundant, subsets, small_lattice, ranks, .. }, intent) =
+            (&mut self.scratch, &mut self.intent);
         let (place, covers) = ((node.key, node.intent_len), S::EDGES && !self.passing);
-        let mut last = 0;
-        let open = if let Some(table) = sparse {
+        // An open column that an earlier one contains is found out on the way down.
+        node.children.clear();
+        if let Some(table) = sparse {
             if covers {
                 table.lower_covers(place, wanted, sink.lower_covers());
             }
-            table.barred..table.columns()
-        } else {
-            dense.reduce(k, S::EDGES, &mut self.scratch.redundant);
-            last = if S::EDGES { 0 } else { few_columns::suiting(dense) };
-            // The first open column is the smallest.
-            if last > 0 || dense.barred < dense.columns && dense.sizes[dense.barred] <= 64 {
-                dense.transpose(k);
-            }
-            if covers {
-                dense.lower_covers(k, place, wanted, &mut self.scratch.ranks, sink.lower_covers());
-            }
-            dense.barred..dense.columns - last
-        };
-        // An open column that an earlier one contains is found out on the way down.
-        node.children.clear();
-        node.children.extend(open.start as u64..open.end as u64);
-        sink.concept(Found { intent: &self.intent, ..own });
-        match last {
-            0 => 1,
-            _ => {
-                1 + self.scratch.subsets.search(
-                    k,
-                    wanted.root,
-                    (dense, last),
-                    &mut self.intent,
-                    sink,
-                )
-            }
+            node.children.extend(table.barred as u64..table.columns() as u64);
+            sink.concept(Found { intent, ..own });
+            return 1;
         }
+        dense.reduce(k, S::EDGES, redundant);
+        node.children.extend(dense.barred as u64..dense.columns as u64);
+        if S::EDGES && Spread::suits(dense) {
+            dense.transpose(k);
+            let source = k.run(
+                #[inline(always)]
+                || small_lattice.table.fold(dense),
+            );
+            node.children.truncate(node.children.len() - small_lattice.table.open);
+            return small_lattice.search(k, (wanted.root, source), own, intent, sink);
+        }
+        let last = if S::EDGES { 0 } else { few_columns::suiting(dense) };
+        // The first open column is the smallest.
+        if last > 0 || dense.barred < dense.columns && dense.sizes[dense.barred] <= 64 {
+            dense.transpose(k);
+        }
+        if covers {
+            dense.lower_covers(k, place, wanted, ranks, sink.lower_covers());
+        }
+        sink.concept(Found { intent, ..own });
+        node.children.truncate(node.children.len() - last);
+        1 + if last == 0 { 0 } else { subsets.search(k, wanted.root, (dense, last), intent, sink) }
     }
 
     /// Gives away the children that this walk would reach last: half of those nearest the top.
