@@ -72,7 +72,7 @@ def _suite(options: argparse.Namespace) -> Suite:
     # A name heads a column, so a repeated one would hide a result.
     columns = [(peer.task, peer.name) for peer in rivals]
     for task, name in columns:
-        if name == engine.NAME or columns.count((task, name)) > 1:
+        if name in (engine.NAME, *engine.KERNELS) or columns.count((task, name)) > 1:
             raise BenchError(f"two programs for {task} are named {name!r}")
     return Suite(
         engine=engine.Engine(binary),
@@ -91,7 +91,8 @@ def _suite(options: argparse.Namespace) -> Suite:
 def measure(arguments: Sequence[str]) -> int:
     options = _options(arguments)
     suite = _suite(options)
-    print(f"{machine.describe()}; best of {suite.rounds}.\n", flush=True)
+    kernel = "".join(f"; kernel {name}, unless named" for name in suite.engine.kernels[:1])
+    print(f"{machine.describe()}{kernel}; best of {suite.rounds}.\n", flush=True)
     measured = False
     for job in options.jobs:
         for block in filter(None, jobs.JOBS[job](suite)):

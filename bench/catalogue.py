@@ -14,6 +14,7 @@ RANDOM = (
     Source("rand1000x100d10", "bench/rand1000x100d10.dat", 38_670, 163_265),
     Source("rand10000x100d05", "bench/rand10000x100d05.dat", 67_282, 293_854),
     Source("rand100x100d30", "bench/rand100x100d30.dat", 85_427, 412_148),
+    Source("rand100x50d25", "bench/rand100x50d25.dat", 5_827, 23_071),
 )
 CONTRA = Source("contra18", Shape("contranominal", 18, 18), 262_144, 2_359_296)
 RETAIL = Source("retail", "bench/retail.dat", 2_183_309)
@@ -22,6 +23,15 @@ CHESS_ICEBERG = Source("chess-support1000", "bench/chess.dat", 4_445_374, min_su
 
 COUNT = (MUSHROOM, NURSERY, SPECT, CAR, *RANDOM, CONTRA, RETAIL, RETAIL_ICEBERG, CHESS_ICEBERG)
 LATTICE = (MUSHROOM, MUSHROOM_HEAD, NURSERY, SPECT, CAR, *RANDOM, CONTRA)
+ADDATOM = (*LATTICE, RETAIL)
+
+BASKETS = Source("baskets-1m", Shape("baskets", 1_000_000, 100_000, 0.00005), 6_659_572)
+SPARSE = (
+    Source("baskets-100k", Shape("baskets", 100_000, 10_000, 0.0008), 4_335_052),
+    BASKETS,
+    Source("graph-100k", Shape("graph", 100_000, 50_000, 0.00016), 2_943_249),
+    Source("graph-1m", Shape("graph", 1_000_000, 300_000, 0.000017), 30_733_892),
+)
 
 # Sized so that the fastest peer needs about 0.05 to 3 s for the lattice; tiny shows fixed costs.
 LATTICE_SHAPES = (
@@ -39,8 +49,9 @@ LATTICE_SHAPES = (
 # Long enough, even for a fast engine, that starting threads does not decide the result.
 LONG_COUNT = (
     RETAIL,
-    CHESS_ICEBERG,
-    Source("chess-support600", "bench/chess.dat", min_support=600),
+    BASKETS,
+    SPARSE[2],
+    Source("chess-support400", "bench/chess.dat", 77_890_866, min_support=400),
     Source("dense-large", Shape("uniform", 300, 100, 0.45)),
 )
 LONG_LATTICE = (RETAIL, CHESS_ICEBERG, Source("dense-medium", Shape("uniform", 300, 100, 0.36)))

@@ -1,7 +1,9 @@
 """concepta's side of a race."""
 
 import json
-from dataclasses import dataclass
+import os
+import subprocess
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ from bench.process import Finished, set_up
 
 NAME = "concepta"
 DRIVER = "concepta-bench"
+KERNELS = ("avx512", "avx2", "neon", "portable")
 TIMEOUT = 300.0
 # Above every input here, so that the guard against huge lattices refuses none.
 LIMIT = 100_000_000
@@ -62,6 +65,18 @@ def driver(name: str, *arguments: object, lines: list[dict[str, Any]] | None = N
     return Contender(name, command, parse, TIMEOUT, is_peer=False)
 
 
+@cache
+def _kernels(binary: Path) -> tuple[str, ...]:
+    """The kernels that the binary accepts on this processor, fastest first."""
+
+    def accepts(kernel: str) -> bool:
+        command = [str(binary), "completions", "bash"]
+        env = {**os.environ, "CONCEPTA_KERNEL": kernel}
+        return subprocess.run(command, env=env, capture_output=True, check=False).returncode == 0
+
+    return tuple(filter(accepts, KERNELS))
+
+
 @dataclass(frozen=True)
 class Engine:
     binary: Path
@@ -73,3 +88,14 @@ class Engine:
         options += ["--threads", str(threads), "--timings"]
         command = (str(self.binary), verb, str(given.path), *options)
         return Contender(name, command, _parse, TIMEOUT, is_peer=False)
+
+    @property
+    def kernels(self) -> tuple[str, ...]:
+        """Those to time: all that the processor has, unless the environment names one."""
+        named = os.environ.get("CONCEPTA_KERNEL")
+        return (named,) if named else _kernels(self.binary)
+
+    def on_each_kernel(self, task: str, given: Input) -> list[Contender]:
+        """One contender for each kernel, named after it."""
+        plain = self.contender(task, given)
+        return [replace(plain, name=name, env={"CONCEPTA_KERNEL": name}) for name in self.kernels]

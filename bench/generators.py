@@ -43,6 +43,11 @@ def _below(end: int, random: Random) -> int:
     return int(random.random() * end)
 
 
+def _zipf(end: int, random: Random) -> int:
+    """A number below `end`, where the chance of k is about proportional to 1/(k + 10)."""
+    return min(end - 1, int(10 * math.pow(1 + end / 10, random.random())) - 10)
+
+
 def _subset(size: int, chance: float, random: Random) -> list[int]:
     """Keep each of `range(size)` with `chance`, drawing the gaps so that sparse means quick."""
     if chance >= 1:
@@ -73,6 +78,36 @@ def skewed(objects: int, attributes: int, density: float, random: Random) -> Row
     return rows
 
 
+def baskets(objects: int, attributes: int, density: float, random: Random) -> Rows:
+    """Shopping: half of a basket is from popular bundles of items, and half is single items.
+
+    Items and bundles are chosen by Zipf's law, and the baskets' sizes are geometric.
+    """
+    if not attributes:
+        return [[] for _ in range(objects)]
+    bundles = [
+        [_zipf(attributes, random) for _ in range(2 + _below(4, random))] for _ in range(attributes)
+    ]
+    rows: Rows = []
+    for _ in range(objects):
+        size = -density * attributes * math.log1p(-random.random())
+        items: list[int] = []
+        while len(items) < size:
+            chosen = _zipf(attributes, random)
+            items += bundles[chosen] if random.random() < 0.22 else [chosen]
+        rows.append(sorted(set(items)))
+    return rows
+
+
+def graph(objects: int, attributes: int, density: float, random: Random) -> Rows:
+    """A bipartite graph in which the degrees on both sides follow a power law of exponent 2.5."""
+    rows: list[set[int]] = [set() for _ in range(objects)]
+    for _ in range(round(density * objects * attributes)):
+        holder, attribute = (int(random.random() ** 3 * end) for end in (objects, attributes))
+        rows[holder].add(attribute)
+    return [sorted(row) for row in rows]
+
+
 def nominal(objects: int, attributes: int, density: float, random: Random) -> Rows:
     """A scaled table: each object has one of the 1/density values of every column."""
     values = max(1, round(1 / density)) if density else attributes + 1
@@ -91,5 +126,5 @@ def contranominal(objects: int, attributes: int, density: float, random: Random)
 
 
 KINDS: dict[str, Callable[[int, int, float, Random], Rows]] = {
-    kind.__name__: kind for kind in (uniform, skewed, nominal, chain, contranominal)
+    kind.__name__: kind for kind in (uniform, skewed, baskets, graph, nominal, chain, contranominal)
 }

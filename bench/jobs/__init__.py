@@ -27,6 +27,7 @@ JOBS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "lattice": speed.lattice,
     "addatom": speed.addatom,
     "shapes": speed.shapes,
+    "sparse": speed.sparse,
     "threads": threads.run,
     "edits": editing.edits,
     "merge": editing.merge,

@@ -6,7 +6,7 @@ from bench import catalogue, report
 from bench.inputs import Source
 from bench.suite import Suite
 
-LONG_ENOUGH = 1.0
+LONG_ENOUGH = 0.5
 
 
 def run(suite: Suite) -> Iterator[str]:
@@ -43,6 +43,6 @@ def compare(
             )
     yield report.table("Threads (seconds)", rows)
     if len(ratios) < len(rows):
-        yield "A ratio in brackets is from a run of under a second, and is not in the mean."
+        yield "A ratio in brackets is from a run of under half a second, and is not in the mean."
     if ratios:
         yield report.summary(ratios)

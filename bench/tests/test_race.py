@@ -101,3 +101,18 @@ def test_a_wrong_answer_fails_the_run(printed: str, status: int, tmp_path: Path)
     binary.chmod(0o755)
     places = ["--binary", str(binary), "--work", str(tmp_path), "--data", str(tmp_path)]
     assert main(["count", "--no-peers", "-i", "contra18", *places]) == status
+
+
+def test_each_kernel_that_the_binary_accepts_is_timed(tmp_path, capsys, monkeypatch):
+    monkeypatch.delenv("CONCEPTA_KERNEL", raising=False)
+    binary = tmp_path / "concepta"
+    binary.write_text(
+        '#!/bin/sh\ncase "$CONCEPTA_KERNEL" in neon) t=0.25;; portable) t=0.75;; *) exit 2;; esac\n'
+        'echo 262144\necho "{\\"compute\\": $t}" >&2\n'
+    )
+    binary.chmod(0o755)
+    places = ["--binary", str(binary), "--work", str(tmp_path), "--data", str(tmp_path)]
+    assert main(["count", "--no-peers", "-i", "contra18", *places]) == 0
+    table = [line for line in capsys.readouterr().out.splitlines() if line.startswith("|")]
+    names, _, cells = ([cell.strip() for cell in line.split("|")] for line in table)
+    assert list(zip(names, cells, strict=True))[3:5] == [("neon", "0.250"), ("portable", "0.750")]
