@@ -102,6 +102,18 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// [`Job::map`] for parts of which each is worth a thread. A single one is mapped in any case.
+    pub fn share_out<T: Send, R: Send>(
+        &self,
+        parts: impl ExactSizeIterator<Item = T>,
+        map: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        match parts.len() {
+            1 => parts.map(map).collect(),
+            _ => self.map(parts.collect(), usize::MAX, map),
+        }
+    }
+
     /// Counts more memory, to be checked at the next report.
     #[inline]
     pub fn spend(&self, bytes: u64) {

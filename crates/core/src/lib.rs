@@ -14,6 +14,7 @@ mod degree;
 mod dual;
 mod edit;
 mod error;
+mod foresight;
 mod id;
 mod implications;
 mod job;

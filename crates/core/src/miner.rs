@@ -1,8 +1,8 @@
 //! The way from a context to its concepts.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
-use std::sync::{Arc, OnceLock};
 
 use crate::dual::Dual;
 use crate::edit::Compression;
@@ -199,36 +199,12 @@ impl<'a> Miner<'a> {
         })
     }
 
-    /// Counting is several times quicker than any other search and takes no memory, so one that
-    /// has come past `after` concepts stops to count.
-    pub(crate) fn with_foresight<T>(
+    pub(crate) fn count_from(
         &self,
         context: &Context,
         min_support: u32,
-        after: u64,
-        resources: Resources,
-        search: impl FnOnce(Resources) -> Result<T>,
-    ) -> Result<T> {
-        let count = OnceLock::new();
-        let hook = |progress: Progress| {
-            // On a thread of its own: a worker that waited for another pool would take on other
-            // tasks meanwhile, and come here again.
-            let counted = || self.count_from(context, min_support, resources.concepts);
-            let counted = || {
-                std::thread::scope(|scope| {
-                    scope.spawn(counted).join().expect("counting does not panic")
-                })
-            };
-            if progress.concepts > after && count.get_or_init(counted).is_err() {
-                return ControlFlow::Break(());
-            }
-            resources.hook.map_or(ControlFlow::Continue(()), |hook| hook(progress))
-        };
-        let found = search(Resources { hook: Some(&hook), ..resources });
-        count.into_inner().transpose().and(found)
-    }
-
-    fn count_from(&self, context: &Context, min_support: u32, limit: u64) -> Result<u64> {
+        limit: u64,
+    ) -> Result<u64> {
         let job = Job::new(Resources { concepts: limit, ..self.resources });
         let dual = Dual::if_quicker(context, min_support);
         let context = dual.as_ref().map_or(context, |dual| &dual.context);

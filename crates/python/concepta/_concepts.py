@@ -72,8 +72,8 @@ def concept_batches(
 ) -> ConceptBatches:
     """The same concepts as `concepts`, in tables of at most `rows`.
 
-    Memory does not depend on their number. The search runs on one thread, a little ahead of the
-    reader, and ends when the result is dropped. `progress=` covers only reading the data.
+    Memory does not depend on their number. The search runs a little ahead of the reader, and
+    ends when the result is dropped. `progress=` covers only reading the data.
     """
     if rows < 1:
         raise UsageError(f"rows= must be at least 1, not {rows}")

@@ -34,6 +34,7 @@ mod work;
 
 use std::ffi::OsString;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 #[global_allocator]
@@ -48,6 +49,7 @@ fn main(py: Python, arguments: Vec<OsString>) -> PyResult<u8> {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     errors::silence_panics();
+    concepta::kernel_name().map_err(|error| PyValueError::new_err(error.to_string()))?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_class::<input::Input>()?;

@@ -65,7 +65,8 @@ Examples:
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = Cli::parse_from(arguments);
     interrupt::handle();
-    let result = cli.command.run();
+    let kernel = crate::kernel_name().map_err(|error| failure::Usage(error.to_string()).into());
+    let result = kernel.and_then(|_| cli.command.run());
     progress::hide();
     output::discard();
     result.map_or_else(|error| failure::report(&error), |()| 0)

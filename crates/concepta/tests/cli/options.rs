@@ -168,3 +168,17 @@ fn a_range_of_rows_with_keys_is_saved_as_a_table() {
     let sides = folder.run(&format!("compare {keyed} --events ..2 --events 2.. --json")).json();
     assert_eq!(sides["objects"], json!([2, 1]));
 }
+
+#[test]
+fn the_environment_chooses_among_the_kernels_that_the_processor_has() {
+    let folder = Folder::with("a.cxt", crate::harness::INSTRUMENTS);
+    let count = |kernel| {
+        folder.command("concepts a.cxt --count").env("CONCEPTA_KERNEL", kernel).output().unwrap()
+    };
+    assert_eq!(count("portable").stdout, b"24\n");
+    let refusal = count("mmx");
+    let message = String::from_utf8(refusal.stderr).unwrap();
+    assert_eq!((refusal.status.code(), refusal.stdout.len()), (Some(2), 0));
+    assert!(message.starts_with("error: CONCEPTA_KERNEL is \"mmx\", but"), "{message}");
+    assert!(message.ends_with("portable\n"), "{message}");
+}

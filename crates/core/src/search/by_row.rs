@@ -1,7 +1,7 @@
 //! A second copy of a [`Dense`] table, in which the bits of a word are the columns of one row.
 //!
-//! A search without edges uses it for the small branches, where nearly all concepts lie. The step to
-//! a child of five rows then reads five rows, instead of every column.
+//! The search uses it for the small branches, where nearly all concepts lie. The step to a child of
+//! five rows then reads five rows, instead of every column.
 //!
 //! The columns are counted backwards: bit 0 is the last one. So the columns that stay open below a
 //! child are the bits under its own. Word `w` of row `r` lies at `w * stride + r`.

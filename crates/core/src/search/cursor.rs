@@ -55,7 +55,7 @@ pub(crate) struct Cursor<'a, S> {
 
 impl Walk {
     fn last(&mut self) -> &mut Node {
-        &mut self.tall[self.tall_len - 1].node
+        &mut self.path[self.len - 1].node
     }
 }
 
@@ -103,7 +103,7 @@ impl<'a, S: Gather> Cursor<'a, S> {
     pub(super) fn aim(&mut self, places: std::ops::Range<usize>) {
         let level = self.levels.last().expect("the first level stays");
         for Track { walk, .. } in &mut self.tracks {
-            walk.tall_len = level.len;
+            walk.len = level.len;
             walk.last().children.clear();
             walk.last().children.extend(&level.children[places.clone()]);
         }
@@ -117,7 +117,7 @@ impl<'a, S: Gather> Cursor<'a, S> {
     fn work(&mut self, budget: usize) -> bool {
         let mut more = false;
         for Track { root, walk, sink } in &mut self.tracks {
-            more = walk.advance(self.job.kernel, root, sink, budget);
+            more = walk.advance(self.job, root, sink, budget);
         }
         more
     }
@@ -133,8 +133,8 @@ impl<'a, S: Gather> Cursor<'a, S> {
         let mut level = Level { len: before, children: Vec::new(), rows };
         for Track { walk, .. } in &mut self.tracks {
             walk.passing = false;
-            if walk.tall_len > before {
-                level.len = walk.tall_len;
+            if walk.len > before {
+                level.len = walk.len;
                 level.children = std::mem::take(&mut walk.last().children);
             }
         }
@@ -155,15 +155,15 @@ impl<'a, S: Gather> Cursor<'a, S> {
     pub(super) fn prospect(&self, place: usize) -> Prospect {
         let (walk, level) = (&self.tracks[0].walk, self.level());
         let column = level.children[place] as usize;
-        let tall = &walk.tall[level.len - 1];
-        let (columns, rows, cost) = match (level.len, &tall.sparse) {
+        let frame = &walk.path[level.len - 1];
+        let (columns, rows, cost) = match (level.len, &frame.sparse) {
             (1, _) => (1, level.rows, 50 * level.rows),
             (_, Some(table)) => {
                 let rows = table.columns.get(column).len();
                 (table.columns(), rows, 100 + rows * (20 + 6 * table.rows.len() / level.rows))
             }
             (_, None) => {
-                let table = &tall.dense;
+                let table = &frame.dense;
                 (table.columns, table.sizes[column] as usize, 60 + table.cells.len() / 2)
             }
         };

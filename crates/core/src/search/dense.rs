@@ -1,7 +1,7 @@
 //! Tables of bit columns, packed to the rows of their extent.
 //!
 //! Word `w` of column `c` lies at `w * stride + c`, so that one vector operation works on the same
-//! rows of eight columns, and a table of one word is already a [`Word`](super::word::Word) table.
+//! rows of eight columns.
 
 use super::covers::{self, Columns};
 use super::lanes::{blocks, lanes_before, places, viable};

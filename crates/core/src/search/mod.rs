@@ -6,8 +6,11 @@
 //! earlier column contains it, so every concept is reached exactly once. A concept's lower covers
 //! are the maximal distinct columns of its table.
 //!
-//! A table takes the form that suits its size: [`sparse`] lists, [`dense`] bit columns, or one
-//! [`word`] per column. The form depends on the data alone, and so does the order of the concepts.
+//! A table takes the form that suits its size: [`sparse`] lists, or [`dense`] bit columns. Nearly all
+//! concepts lie in small branches, where making a table would cost more than it saves. Those are
+//! searched to their ends in one step, on the table's copy [`by_row`]: by [`few_rows`] and
+//! [`few_columns`] or, with edges, by [`small_lattice`]. These choices depend on the data alone, and
+//! so does the order of the concepts.
 //!
 //! Columns with a single distinct row are dropped too, and in sparse data they are most columns.
 //! The concepts lost that way are the rows that no other row contains. The search marks each row
@@ -15,8 +18,9 @@
 //!
 //! An edge is reported as the *key* of its lower end: the sum of the [`Tags`] of its intent.
 //!
-//! Threads share a search as it runs, by [`schedule`]. For processes that cannot talk to each other,
-//! it is cut beforehand into [`spans`], by a [`plan`](mod@plan).
+//! Threads share a search as it runs, by [`schedule`] or, if its concepts are to be handed over in
+//! order, by [`stream`](mod@stream). For processes that cannot talk to each other, it is cut
+//! beforehand into [`spans`], by a [`plan`](mod@plan).
 
 mod by_row;
 mod covers;
@@ -24,6 +28,7 @@ mod cursor;
 mod dense;
 mod few_columns;
 mod few_rows;
+mod fill;
 mod gather;
 mod lanes;
 mod plan;

@@ -3,23 +3,16 @@
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
-use super::dense::{self, Dense};
+use super::dense::Dense;
 use super::few_rows::{self, FewRows};
-use super::sparse::{HEAD, Sparse};
+use super::fill::{Cross, LEFT_OUT, Outline, Stretch};
+use super::sparse::Sparse;
 use super::walk::{Below, Reached, Wanted};
-use crate::kernel::{LANES, prefetch};
-use crate::lists::Lists;
-
-/// Bit columns win unless fewer than one cell in this many is a cross.
-const SPARSITY: f64 = 48.0;
+use crate::job::Job;
+use crate::kernel::prefetch;
 
 /// How many rows ahead one is fetched, to hide the wait for memory.
 const AHEAD: usize = 6;
-
-/// A row of the extent, and a column.
-type Cross = (u32, u32);
-
-const LEFT_OUT: u32 = u32::MAX;
 
 /// Space that a [`Projection`] reuses.
 #[derive(Default)]
@@ -36,10 +29,13 @@ pub(super) struct Scratch {
     kept: Vec<u64>,
     open: Vec<u64>,
     full: Vec<u32>,
+    /// The crosses that the last descent read, as a measure of its work.
+    pub gathered: usize,
 }
 
 /// What a table is cut down with, and where the result goes.
 pub(super) struct Projection<'a> {
+    pub job: &'a Job<'a>,
     pub wanted: Wanted<'a>,
     pub scratch: &'a mut Scratch,
     pub intent: &'a mut Vec<u64>,
@@ -50,17 +46,30 @@ pub(super) struct Projection<'a> {
 }
 
 impl Projection<'_> {
-    /// Makes the table of the top concept.
+    /// Makes the table of the top concept, on all threads if the context is large.
     pub fn top(mut self) -> Option<Reached> {
-        let Wanted { root, weighted, min_support, .. } = self.wanted;
+        let Wanted { root, weighted, min_support, edges } = self.wanted;
+        if edges {
+            root.find_keys(self.job);
+        }
         let scratch = &mut *self.scratch;
         scratch.start(root.tags.len());
-        let mut total = 0;
-        for ((id, row), &intent) in (0..).zip(&root.rows).zip(&root.intents) {
-            let weight = if weighted { row.weight } else { 1 };
-            scratch.rows.push((id, weight));
-            total += step(weight);
-            intent.iter().for_each(|attribute| scratch.counts[attribute.index()] += step(weight));
+        let weight = |row: usize| if weighted { root.rows[row].weight } else { 1 };
+        scratch.rows.extend((0..root.len()).map(|row| (row as u32, weight(row))));
+        let total = scratch.rows.iter().map(|&(_, weight)| step(weight)).sum();
+        let ranges = root.stretches(self.job);
+        let counts = self.job.share_out(ranges.iter().cloned(), |rows| {
+            let mut counts = vec![0; root.tags.len()];
+            for (row, step) in rows.map(|row| (root.intents[row], step(weight(row)))) {
+                row.iter().for_each(|attribute| counts[attribute.index()] += step);
+            }
+            counts
+        });
+        if !self.job.is_running() {
+            return None;
+        }
+        for counts in &counts {
+            scratch.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
         }
         scratch
             .counts
@@ -69,10 +78,13 @@ impl Projection<'_> {
             .for_each(|count| *count = 0);
         scratch.renumbered.fill(LEFT_OUT);
         scratch.classify(0..root.tags.len() as u32, total, 0);
-        let crosses = (0..)
-            .zip(&root.intents)
-            .flat_map(|(row, intent)| intent.iter().map(move |attribute| (row, attribute.0)));
-        self.finish(crosses, total, &root.tags, 0)
+        let stretches = ranges.into_iter().zip(&counts).map(|(rows, counts)| {
+            let own = |row: usize| root.intents[row].iter().map(move |id| (row as u32, id.0));
+            Stretch { crosses: rows.clone().flat_map(own), rows, counts: Some(counts) }
+        });
+        // A job that stops may leave the table unfinished.
+        self.finish(&Vec::from_iter(stretches), total, &root.tags, 0)
+            .filter(|_| self.job.is_running())
     }
 
     /// Makes the table of the concept that a column leads to, unless an earlier one contains it.
@@ -81,15 +93,16 @@ impl Projection<'_> {
         let (total, len) = self.scratch.gather(table, column, self.wanted.min_support, &mut buffer);
         let crosses = buffer[..len].iter().copied();
         self.scratch.classify(crosses.clone().map(|(_, column)| column), total, column);
-        let reached = self.finish(crosses, total, &table.tags, column);
+        let whole = Stretch { rows: 0..self.scratch.rows.len(), crosses, counts: None };
+        let reached = self.finish(&[whole], total, &table.tags, column);
         self.scratch.crosses = buffer;
         reached
     }
 
-    /// Makes the table of the classified columns, given at least their crosses, row by row.
+    /// Makes the table of the classified columns.
     fn finish(
         &mut self,
-        crosses: impl Iterator<Item = Cross> + Clone,
+        stretches: &[Stretch<impl Iterator<Item = Cross> + Clone + Sync>],
         total: u64,
         tags: &[u64],
         first_open: usize,
@@ -110,19 +123,18 @@ impl Projection<'_> {
         open.sort_unstable();
         kept.append(open);
         (0..).zip(&*kept).for_each(|(new, &entry)| renumbered[entry as u32 as usize] = new);
+        let outline = Outline { rows, kept, barred, renumbered, tags, edges };
         if is_small {
-            self.scratch.fill_few_rows(crosses.clone(), tags, barred, self.few_rows);
+            outline.fill_few_rows(stretches[0].crosses.clone(), self.few_rows);
             if self.few_rows.suits(edges) {
                 return Some(Reached { support, first, below: Below::FewRows });
             }
         }
-        let kept_crosses = self.scratch.kept.iter().map(|&entry| (entry >> 32) as usize).sum();
-        *self.sparse = if self.scratch.prefers_lists(kept_crosses, barred, edges) {
-            Some(self.scratch.to_sparse(crosses, kept_crosses, tags, barred).into())
-        } else {
-            self.scratch.fill_dense(crosses, tags, barred, self.dense);
-            None
-        };
+        *self.sparse =
+            outline.prefers_lists().then(|| outline.to_sparse(self.job, stretches).into());
+        if self.sparse.is_none() {
+            outline.fill_dense(self.job, stretches, self.dense);
+        }
         Some(Reached { support, first, below: Below::Table })
     }
 }
@@ -176,6 +188,7 @@ impl Scratch {
             }
             len += row.len();
         }
+        self.gathered = len;
         // Whether a cross stays cannot be predicted, so it is not branched on.
         let (crosses, mut kept) = (&mut crosses[..len], 0);
         for place in 0..len {
@@ -212,101 +225,5 @@ impl Scratch {
                 list.push(count << 32 | u64::from(column));
             }
         }
-    }
-
-    /// Whether the table of the rows and kept columns, with so many crosses, is quicker as lists.
-    fn prefers_lists(&self, crosses: usize, barred: usize, edges: bool) -> bool {
-        let (height, columns) = (self.rows.len() as f64, self.kept.len() as f64);
-        let crosses = crosses as f64;
-        if height <= 64.0 || columns * height <= SPARSITY * crosses {
-            return false;
-        } else if edges {
-            return true;
-        }
-        // The rough cycles that it takes to make the table, and to descend by each open column.
-        let words = columns * height / 64.0;
-        let (mut as_lists, mut as_bits) = (15.0 * crosses, 5.0 * words);
-        for size in self.kept[barred..].iter().map(|&entry| (entry >> 32) as f64) {
-            as_lists += size * (15.0 + 20.0 * crosses / height);
-            as_bits += if size <= 64.0 { (size + 8.0) * columns / 32.0 } else { words };
-        }
-        as_lists < as_bits
-    }
-
-    fn fill_dense(
-        &self,
-        crosses: impl Iterator<Item = Cross>,
-        tags: &[u64],
-        barred: usize,
-        table: &mut Dense,
-    ) {
-        table.reset(self.rows.len(), barred, &self.kept, tags);
-        let (stride, spare) = (table.stride(), table.cells.len());
-        // Columns that are left out are written to spare cells, which spares a branch.
-        table.cells.extend([0; LANES]);
-        let (cells, renumbered) = (&mut table.cells[..], &self.renumbered[..]);
-        crosses.for_each(|(row, column)| {
-            let cell = row as usize / 64 * stride + renumbered[column as usize] as usize;
-            cells[cell.min(spare + column as usize % LANES)] |= 1 << (row % 64);
-        });
-        table.cells.truncate(spare);
-        table.rows.fill(&self.rows);
-    }
-
-    fn fill_few_rows(
-        &self,
-        crosses: impl Iterator<Item = Cross>,
-        tags: &[u64],
-        barred: usize,
-        table: &mut FewRows,
-    ) {
-        let (height, columns) = (self.rows.len(), self.kept.len());
-        table.reset(height, columns, columns - barred);
-        table.ids.iter_mut().zip(&self.rows).for_each(|(id, &row)| *id = dense::id(row));
-        let open = self.kept.iter().rev().take(64);
-        table
-            .tags
-            .iter_mut()
-            .zip(open)
-            .for_each(|(tag, &entry)| *tag = tags[entry as u32 as usize]);
-        let (cells, renumbered) = (&mut table.cells[..], &self.renumbered[..]);
-        crosses.for_each(|(row, column)| {
-            // A column that is left out writes a zero, which spares a branch.
-            let column = renumbered[column as usize] as usize;
-            let bit = columns.saturating_sub(column + 1);
-            cells[bit / 64 * height + row as usize] |= u64::from(column < columns) << (bit % 64);
-        });
-    }
-
-    fn to_sparse(
-        &self,
-        crosses: impl Iterator<Item = Cross>,
-        kept_crosses: usize,
-        tags: &[u64],
-        barred: usize,
-    ) -> Sparse {
-        // Each cross goes past the heads of its own row and of all earlier ones.
-        let mut rows = vec![0; HEAD * self.rows.len() + kept_crosses + 1];
-        let (mut lens, mut filled) = (vec![0u32; self.rows.len()], 0);
-        crosses.for_each(|(row, column)| {
-            let column = self.renumbered[column as usize];
-            rows[HEAD * (row as usize + 1) + filled] = column;
-            filled += usize::from(column != LEFT_OUT);
-            lens[row as usize] += u32::from(column != LEFT_OUT);
-        });
-        let mut start = 0;
-        for (&(id, weight), len) in self.rows.iter().zip(lens) {
-            rows[start..start + HEAD].copy_from_slice(&[id, weight, len]);
-            start += HEAD + len as usize;
-        }
-        rows.pop();
-        let tags = self.kept.iter().map(|&entry| tags[entry as u32 as usize]).collect();
-        let mut table = Sparse { rows, columns: Lists::default(), tags, barred };
-        let sizes = self.kept.iter().map(|&entry| (entry >> 32) as u32).collect();
-        let pairs = table.starts().flat_map(|start| {
-            table.row(start).2.iter().map(move |&column| (column as usize, start))
-        });
-        table.columns = Lists::grouped_by_sizes(sizes, pairs);
-        table
     }
 }

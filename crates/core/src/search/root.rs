@@ -1,14 +1,20 @@
 //! What all tasks of one search share: the context's distinct rows, and the concepts that they give.
 
+use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::tags::key;
 use super::{Found, Sink, Tags};
+use crate::job::Job;
+use crate::threshold::Threshold;
 use crate::{AttributeId, Context};
+
+/// The fewest crosses that are worth a thread, in a pass over all rows.
+const CROSSES_PER_THREAD: Threshold<usize> = Threshold { shipped: 100_000, small: 50 };
 
 pub(super) struct Row {
     pub weight: u32,
-    key: u64,
     /// Whether another row is known to contain this one.
     contained: AtomicBool,
 }
@@ -18,6 +24,8 @@ pub(crate) struct Root<'a> {
     /// equal the intent.
     pub(super) intents: Vec<&'a [AttributeId]>,
     pub(super) rows: Vec<Row>,
+    /// Each row's key, once a search with edges has started.
+    keys: OnceLock<Vec<u64>>,
     /// For each length, the number of rows that are no longer.
     ends: Vec<u32>,
     /// Each attribute's tag.
@@ -38,11 +46,7 @@ impl<'a> Root<'a> {
         let longest = context.distinct_rows().map(|(row, _)| row.len()).max().unwrap_or(0);
         let by_length = context.distinct_rows().map(|(row, weight)| (row.len(), (row, weight)));
         let by_length = crate::lists::Lists::grouped(longest + 1, by_length);
-        let row = |&(intent, weight): &(&[AttributeId], u32)| Row {
-            weight,
-            key: key(intent.iter().map(|attribute| tags[attribute.index()])),
-            contained: AtomicBool::new(false),
-        };
+        let row = |&(_, weight): &(_, u32)| Row { weight, contained: AtomicBool::new(false) };
         let rows: Vec<_> = by_length.items().iter().map(row).collect();
         let mut end = 0;
         let ends = by_length.iter().map(|rows| {
@@ -50,6 +54,7 @@ impl<'a> Root<'a> {
             end
         });
         Self {
+            keys: OnceLock::new(),
             ends: ends.collect(),
             intents: by_length.items().iter().map(|&(intent, _)| intent).collect(),
             heaviest: rows.iter().map(|row| row.weight).max().unwrap_or(0),
@@ -57,6 +62,42 @@ impl<'a> Root<'a> {
             bottom_key: key(tags.iter().copied()),
             rows,
             tags,
+        }
+    }
+
+    /// Cuts the rows into a stretch for each thread that is worth starting, at multiples of 64.
+    pub(super) fn stretches(&self, job: &Job) -> Vec<Range<usize>> {
+        let sizes =
+            self.intents.chunks(64).map(|rows| rows.iter().map(|row| row.len()).sum::<usize>());
+        let crosses: usize = sizes.clone().sum();
+        // Each thread also takes time and memory for every column.
+        let worth = crosses / (CROSSES_PER_THREAD.get() + 2 * self.tags.len());
+        let threads = if worth > 1 { worth.min(job.threads()) } else { 1 };
+        let (mut stretches, mut start, mut passed) = (Vec::new(), 0, 0);
+        for (end, size) in (64..self.len()).step_by(64).zip(sizes) {
+            passed += size;
+            if passed * threads > crosses * (stretches.len() + 1) {
+                stretches.push(std::mem::replace(&mut start, end)..end);
+            }
+        }
+        stretches.push(start..self.len());
+        stretches
+    }
+
+    /// Works out the rows' keys, which edges need again and again.
+    pub(super) fn find_keys(&self, job: &Job) {
+        let keys = |rows: Range<usize>| Vec::from_iter(rows.map(|row| self.key(row)));
+        let keys = job.share_out(self.stretches(job).into_iter(), keys).concat();
+        if job.is_running() {
+            self.keys.get_or_init(|| keys);
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self, row: usize) -> u64 {
+        match self.keys.get() {
+            Some(keys) => keys[row],
+            None => key(self.intents[row].iter().map(|attribute| self.tags[attribute.index()])),
         }
     }
 
@@ -96,7 +137,7 @@ impl<'a> Root<'a> {
         if id < self.meeting_end(intent_len) {
             row.contained.store(true, Relaxed);
         } else if row.weight >= min_support {
-            covers.push(row.key);
+            covers.push(self.key(id as usize));
         }
     }
 
@@ -128,7 +169,7 @@ impl<'a> Root<'a> {
                 if S::EDGES && empty_bottom {
                     sink.lower_covers().push(self.bottom_key);
                 }
-                (row.weight, row.key)
+                (row.weight, if S::EDGES { self.key(index) } else { 0 })
             }
             None if empty_bottom => {
                 intent.extend(&self.tags);

@@ -20,7 +20,7 @@ const ROWS_PER_SLICE: Threshold<usize> = Threshold { shipped: 4096, small: 16 };
 
 /// Does a slice of a walk, and tells whether to go on with it.
 pub(super) fn advance<S: Sink>(job: &Job, root: &Root, walk: &mut Walk, sink: &mut S) -> bool {
-    let more = walk.advance(job.kernel, root, sink, SLICE.get());
+    let more = walk.advance(job, root, sink, SLICE.get());
     pause(job, std::mem::take(&mut walk.found), sink) && more
 }
 

@@ -12,9 +12,9 @@ use super::small_lattice::SmallLattice;
 use super::sparse::Sparse;
 use super::spread::Spread;
 use super::tags::key;
-use super::{Found, Root, Sink};
-use super::{by_row, redundant};
-use crate::kernel::{AnyKernel, Kernel, with_kernel};
+use super::{Found, Root, Sink, by_row, redundant};
+use crate::job::Job;
+use crate::kernel::{Kernel, with_kernel};
 use crate::threshold::Threshold;
 
 /// The work between pauses, in columns looked at: about a tenth of a millisecond.
@@ -56,24 +56,23 @@ pub(super) enum Below {
     /// It needs none.
     Nothing,
     FewRows,
-    /// In the next [`Tall`] of the path.
+    /// In the next [`Frame`] of the path.
     Table,
 }
 
 /// A concept whose table is `sparse` or, failing that, `dense`.
 #[derive(Clone, Default)]
-pub(super) struct Tall {
+pub(super) struct Frame {
     pub node: Node,
     pub sparse: Option<Arc<Sparse>>,
     pub dense: Dense,
 }
 
-/// The path is `tall[..tall_len]` and then `words[..words_len]`. Tables past it are kept for their
-/// allocations.
+/// The path is `path[..len]`. Tables past it are kept for their allocations.
 #[derive(Default)]
 pub(super) struct Walk {
-    pub tall: Vec<Tall>,
-    pub tall_len: usize,
+    pub path: Vec<Frame>,
+    pub len: usize,
     intent: Vec<u64>,
     pub scratch: Scratch,
     at_top: bool,
@@ -118,9 +117,9 @@ impl Walk {
     pub fn whole(root: &Root, min_support: u32) -> Self {
         let at_top = root.len() > 1 && root.objects >= min_support;
         // The top is the only child of a parent that has no attributes.
-        let mut tall = vec![Tall::default()];
-        tall[0].node.children.extend(at_top.then_some(0));
-        Self { tall, tall_len: 1, at_top, ..Self::default() }
+        let mut path = vec![Frame::default()];
+        path[0].node.children.extend(at_top.then_some(0));
+        Self { path, len: 1, at_top, ..Self::default() }
     }
 
     /// The intent below which a walk that has not yet started works.
@@ -132,31 +131,31 @@ impl Walk {
     #[inline(never)]
     pub fn advance<S: Sink>(
         &mut self,
-        kernel: AnyKernel,
+        job: &Job,
         root: &Root,
         sink: &mut S,
         budget: usize,
     ) -> bool {
-        with_kernel!(kernel, |k| {
+        with_kernel!(job.kernel, |k| {
             let mut work = 0;
-            while work < budget && self.tall_len > 0 {
-                work += self.step_tall(k, root, sink);
+            while work < budget && self.len > 0 {
+                work += self.step(k, job, root, sink);
             }
-            self.tall_len > 0
+            self.len > 0
         })
     }
 
-    /// Visits the next child of the last tall concept, and returns the work done.
+    /// Visits the next child of the last concept on the path, and returns the work done.
     #[inline(always)]
-    fn step_tall<K: Kernel, S: Sink>(&mut self, k: K, root: &Root, sink: &mut S) -> usize {
-        if self.tall.len() == self.tall_len {
-            self.tall.push(Tall::default());
+    fn step<K: Kernel, S: Sink>(&mut self, k: K, job: &Job, root: &Root, sink: &mut S) -> usize {
+        if self.path.len() == self.len {
+            self.path.push(Frame::default());
         }
-        let [parent, child] = &mut self.tall[self.tall_len - 1..=self.tall_len] else {
+        let [parent, child] = &mut self.path[self.len - 1..=self.len] else {
             unreachable!("the range has two places")
         };
         let Some(column) = parent.node.children.pop() else {
-            self.tall_len -= 1;
+            self.len -= 1;
             return 1;
         };
         let (column, inherited, min_support) =
@@ -167,17 +166,16 @@ impl Walk {
         let (intent, few_rows) = (&mut self.intent, &mut self.scratch.few_rows);
         let mut work = 16;
         let reached = if self.at_top || parent.sparse.is_some() {
-            let Tall { dense, sparse, .. } = child;
+            let Frame { dense, sparse, .. } = child;
             let scratch = &mut self.scratch.sparse;
-            let projection = Projection { wanted, scratch, intent, dense, few_rows, sparse };
+            let projection = Projection { job, wanted, scratch, intent, dense, few_rows, sparse };
             self.at_top = false;
-            match &parent.sparse {
-                Some(table) => {
-                    work += 16 * table.columns.get(column).len();
-                    projection.descend(table, column)
-                }
+            let reached = match &parent.sparse {
+                Some(table) => projection.descend(table, column),
                 None => projection.top(),
-            }
+            };
+            work += 2 * self.scratch.sparse.gathered;
+            reached
         } else if parent.dense.sizes[column] <= 64
             && let Some(reached) = parent.dense.descend_by_rows(
                 k,
@@ -231,8 +229,8 @@ impl Walk {
     /// branches that are searched at once. Returns the number of concepts reported.
     #[inline(always)]
     fn enter<K: Kernel, S: Sink>(&mut self, k: K, wanted: Wanted, own: Found, sink: &mut S) -> u64 {
-        let Tall { node, sparse, dense } = &mut self.tall[self.tall_len];
-        self.tall_len += 1;
+        let Frame { node, sparse, dense } = &mut self.path[self.len];
+        self.len += 1;
         let (Scratch { redundant, subsets, small_lattice, ranks, .. }, intent) =
             (&mut self.scratch, &mut self.intent);
         let (place, covers) = ((node.key, node.intent_len), S::EDGES && !self.passing);
@@ -272,13 +270,13 @@ impl Walk {
 
     /// Gives away the children that this walk would reach last: half of those nearest the top.
     pub fn split(&mut self) -> Option<Self> {
-        let path = &mut self.tall[..self.tall_len];
-        if path.iter().map(|tall| tall.node.children.len()).sum::<usize>() < 2 {
+        let path = &mut self.path[..self.len];
+        if path.iter().map(|frame| frame.node.children.len()).sum::<usize>() < 2 {
             return None;
         }
-        let mine = path.iter_mut().find(|tall| !tall.node.children.is_empty())?;
-        let mut other = Self { tall: vec![mine.clone()], tall_len: 1, ..Self::default() };
-        let (mine, theirs) = (&mut mine.node, &mut other.tall[0].node);
+        let mine = path.iter_mut().find(|frame| !frame.node.children.is_empty())?;
+        let mut other = Self { path: vec![mine.clone()], len: 1, ..Self::default() };
+        let (mine, theirs) = (&mut mine.node, &mut other.path[0].node);
         theirs.children = mine.children.drain(..mine.children.len().div_ceil(2)).collect();
         theirs.depth = 0;
         other.intent = self.intent[..mine.intent_len].to_vec();

@@ -75,7 +75,8 @@ impl Share {
                 "the share was made for another context, or by another version of concepta",
             ));
         }
-        let (job, min_support) = (Job::new(resources), self.min_support);
+        let (job, min_support) =
+            (Job::new(Resources { threads: 1, ..resources }), self.min_support);
         let dual = self.product.dual(context, min_support);
         let searched = dual.as_ref().map_or(context, |dual| &dual.context);
         let tags = Tags::new(searched.attribute_count(), 0);

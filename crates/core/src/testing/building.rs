@@ -200,6 +200,17 @@ fn a_stream_finds_only_so_much_ahead_of_its_visitor() {
 }
 
 #[test]
+fn a_dense_lattice_past_the_limit_is_refused_before_much_of_it_is_built() {
+    // Each row lacks one or two of 26 columns, so every set of columns is an intent.
+    let lacking = (0..26).flat_map(|first| (first..26).map(move |second| [first, second]));
+    let rows = lacking.map(|gaps| (0..26).filter(|column| !gaps.contains(column)).collect());
+    let context = Table { attributes: 26, rows: rows.collect() }.context();
+    // A quarter of the concepts that are allowed would take more memory than this.
+    let miner = Miner::new().threads(1).limit(8_000_000).memory(150_000_000);
+    assert_eq!(miner.lattice(context).unwrap_err(), Error::TooManyConcepts { limit: 8_000_000 });
+}
+
+#[test]
 fn a_percentage_is_rounded_up_exactly() {
     let least = |text: &str, objects| text.parse::<MinSupport>().unwrap().of(objects);
     assert_eq!(
