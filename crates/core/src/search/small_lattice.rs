@@ -33,6 +33,8 @@ struct Comparison {
 #[derive(Default)]
 pub(super) struct SmallLattice {
     pub table: Spread,
+    /// The columns that give a child of the first concept that was reported, open or not.
+    pub uncontained: u64,
     pending: Vec<Pending>,
     /// For each column, those that contain it within the current extent, but for the full ones.
     closures: Aligned<[Block; 8]>,
@@ -65,7 +67,10 @@ impl SmallLattice {
                     depth: first.depth,
                 };
                 loop {
-                    self.visit(k, (root, source), concept, intent, sink);
+                    let uncontained = self.visit(k, (root, source), concept, intent, sink);
+                    if found == 0 {
+                        self.uncontained = uncontained;
+                    }
                     found += 1;
                     let Some(next) = self.pending.pop() else { return found };
                     intent.truncate(next.inherited);
@@ -75,6 +80,7 @@ impl SmallLattice {
         )
     }
 
+    /// Reports a concept, queues its children, and returns [`Comparison::uncontained`].
     #[inline(always)]
     fn visit<K: Kernel, S: Sink>(
         &mut self,
@@ -83,7 +89,7 @@ impl SmallLattice {
         Pending { extent, open, fresh, mut key, inherited, depth }: Pending,
         intent: &mut Vec<u64>,
         sink: &mut S,
-    ) {
+    ) -> u64 {
         for bit in bits::ones_of(fresh) {
             let tag = self.table.tags.0.as_flattened()[bit];
             intent.push(tag);
@@ -123,6 +129,7 @@ impl SmallLattice {
             });
         }
         sink.concept(Found { intent, inherited, depth, support: rows.support as u32, key });
+        uncontained
     }
 
     /// Compares the columns within the extent of a concept, and appends the keys of its lower covers

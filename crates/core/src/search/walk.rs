@@ -222,7 +222,12 @@ impl Walk {
             }
         };
         self.found += found;
-        work + found as usize * if S::CONCEPTS { 12 + self.intent.len() } else { 4 }
+        let finding = match reached.below {
+            _ if S::EDGES => 32,
+            Below::Table => 1,
+            Below::FewRows | Below::Nothing => 8,
+        };
+        work + found as usize * (finding + if S::CONCEPTS { 8 + self.intent.len() } else { 0 })
     }
 
     /// Adds the table that was just made to the path, and reports its concept, along with any
@@ -252,8 +257,11 @@ impl Walk {
                 #[inline(always)]
                 || small_lattice.table.fold(dense),
             );
+            let found = small_lattice.search(k, (wanted.root, source), own, intent, sink);
             node.children.truncate(node.children.len() - small_lattice.table.open);
-            return small_lattice.search(k, (wanted.root, source), own, intent, sink);
+            let last = dense.columns as u64 - 1;
+            node.children.retain(|column| small_lattice.uncontained >> (last - column) & 1 == 1);
+            return found;
         }
         let last = if S::EDGES { 0 } else { few_columns::suiting(dense) };
         // The first open column is the smallest.

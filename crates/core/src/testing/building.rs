@@ -9,6 +9,7 @@ use super::oracle::{Picture, Set, intent, rows};
 use super::seeded;
 use super::tables::{self, Table, name};
 use crate::kernel::AnyKernel;
+use crate::threshold::Threshold;
 use crate::{Algorithm, Context, Error, Lattice, MinSupport, Miner, Progress};
 
 fn streamed(miner: Miner, context: &Context) -> Vec<(Vec<usize>, u32)> {
@@ -205,9 +206,10 @@ fn a_dense_lattice_past_the_limit_is_refused_before_much_of_it_is_built() {
     let lacking = (0..26).flat_map(|first| (first..26).map(move |second| [first, second]));
     let rows = lacking.map(|gaps| (0..26).filter(|column| !gaps.contains(column)).collect());
     let context = Table { attributes: 26, rows: rows.collect() }.context();
-    // A quarter of the concepts that are allowed would take more memory than this.
-    let miner = Miner::new().threads(1).limit(8_000_000).memory(150_000_000);
-    assert_eq!(miner.lattice(context).unwrap_err(), Error::TooManyConcepts { limit: 8_000_000 });
+    // With the shipped thresholds, a quarter of the limit would take more memory than there is.
+    let limit = Threshold { shipped: 8_000_000, small: 8_000 }.get();
+    let miner = Miner::new().threads(1).limit(limit).memory(150_000_000);
+    assert_eq!(miner.lattice(context).unwrap_err(), Error::TooManyConcepts { limit });
 }
 
 #[test]
