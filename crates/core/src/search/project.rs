@@ -71,13 +71,7 @@ impl Projection<'_> {
         for counts in &counts {
             scratch.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
         }
-        scratch
-            .counts
-            .iter_mut()
-            .filter(|count| !is_viable(**count, min_support))
-            .for_each(|count| *count = 0);
-        scratch.renumbered.fill(LEFT_OUT);
-        scratch.classify(0..root.tags.len() as u32, total, 0);
+        scratch.classify_all(root.tags.len(), (total, min_support), 0);
         let stretches = ranges.into_iter().zip(&counts).map(|(rows, counts)| {
             let own = |row: usize| root.intents[row].iter().map(move |id| (row as u32, id.0));
             Stretch { crosses: rows.clone().flat_map(own), rows, counts: Some(counts) }
@@ -90,9 +84,17 @@ impl Projection<'_> {
     /// Makes the table of the concept that a column leads to, unless an earlier one contains it.
     pub fn descend(mut self, table: &Sparse, column: usize) -> Option<Reached> {
         let mut buffer = std::mem::take(&mut self.scratch.crosses);
-        let (total, len) = self.scratch.gather(table, column, self.wanted.min_support, &mut buffer);
-        let crosses = buffer[..len].iter().copied();
-        self.scratch.classify(crosses.clone().map(|(_, column)| column), total, column);
+        let (scratch, min_support) = (&mut *self.scratch, self.wanted.min_support);
+        let total = scratch.gather(table, column, &mut buffer);
+        let mut crosses = &mut buffer[..scratch.gathered];
+        // The kept columns are found by a pass over all columns or over the crosses, whichever is quicker.
+        if 2 * crosses.len() >= table.columns() {
+            scratch.classify_all(table.columns(), (total, min_support), column);
+        } else {
+            crosses = scratch.keep_viable(crosses, min_support);
+            scratch.classify_crossed(crosses, total, column);
+        }
+        let crosses = crosses.iter().copied();
         let whole = Stretch { rows: 0..self.scratch.rows.len(), crosses, counts: None };
         let reached = self.finish(&[whole], total, &table.tags, column);
         self.scratch.crosses = buffer;
@@ -159,15 +161,9 @@ impl Scratch {
         self.rows.clear();
     }
 
-    /// Notes a column's rows, and copies out their crosses in the viable columns. Returns the count
-    /// that a full column has, and the number of those crosses.
-    fn gather(
-        &mut self,
-        table: &Sparse,
-        column: usize,
-        min_support: u32,
-        crosses: &mut Vec<Cross>,
-    ) -> (u64, usize) {
+    /// Notes a column's rows, and copies out and counts their crosses. Returns the count that a full
+    /// column has.
+    fn gather(&mut self, table: &Sparse, column: usize, crosses: &mut Vec<Cross>) -> u64 {
         self.start(table.columns());
         let starts = table.columns.get(column);
         let (counts, mut total, mut len) = (&mut self.counts[..], 0, 0);
@@ -189,9 +185,14 @@ impl Scratch {
             len += row.len();
         }
         self.gathered = len;
+        total
+    }
+
+    /// Keeps the crosses of viable columns, and clears the counts of the others.
+    fn keep_viable<'c>(&mut self, crosses: &'c mut [Cross], min_support: u32) -> &'c mut [Cross] {
         // Whether a cross stays cannot be predicted, so it is not branched on.
-        let (crosses, mut kept) = (&mut crosses[..len], 0);
-        for place in 0..len {
+        let (counts, mut kept) = (&mut self.counts[..], 0);
+        for place in 0..crosses.len() {
             let cross = crosses[place];
             let count = &mut counts[cross.1 as usize];
             let stays = is_viable(*count, min_support);
@@ -199,21 +200,48 @@ impl Scratch {
             crosses[kept] = cross;
             kept += usize::from(stays);
         }
-        (total, kept)
+        &mut crosses[..kept]
     }
 
-    /// Sorts these columns, which may repeat, into full, barred and open, and clears their counts.
-    fn classify(&mut self, columns: impl Iterator<Item = u32>, total: u64, first_open: usize) {
-        let Self { counts, renumbered, kept, open, full, .. } = self;
-        // First each counted column once, with no branch, and then the few by kind.
-        let (counts, mut len) = (&mut counts[..], 0);
-        let distinct = &mut self.distinct;
-        distinct.resize(counts.len() + 1, (0, 0));
-        for column in columns {
+    /// Classifies the columns of these crosses, which are all viable, and clears their counts.
+    fn classify_crossed(&mut self, crosses: &[Cross], total: u64, first_open: usize) {
+        // First each column once, with no branch, and then the few by kind.
+        let (counts, mut len) = (&mut self.counts[..], 0);
+        self.distinct.resize(counts.len() + 1, (0, 0));
+        for &(_, column) in crosses {
             let count = std::mem::take(&mut counts[column as usize]);
-            distinct[len] = (column, count);
+            self.distinct[len] = (column, count);
             len += usize::from(count != 0);
         }
+        self.classify(len, total, first_open);
+    }
+
+    /// Classifies the viable ones of so many columns, leaves out the rest, and clears all counts.
+    fn classify_all(
+        &mut self,
+        columns: usize,
+        (total, min_support): (u64, u32),
+        first_open: usize,
+    ) {
+        self.distinct.resize(self.counts.len() + 1, (0, 0));
+        let (distinct, mut len) = (&mut self.distinct[..], 0);
+        for (first, counts) in (0..).step_by(16).zip(self.counts[..columns].chunks(16)) {
+            // Most columns have far too little support, and are passed over many at a time.
+            if is_viable(counts.iter().fold(0, |any, count| any | count), min_support) {
+                for (column, &count) in (first..).zip(counts) {
+                    distinct[len] = (column, count);
+                    len += usize::from(is_viable(count, min_support));
+                }
+            }
+        }
+        self.counts[..columns].fill(0);
+        self.renumbered[..columns].fill(LEFT_OUT);
+        self.classify(len, total, first_open);
+    }
+
+    /// Sorts the first so many of `distinct` into full, barred and open.
+    fn classify(&mut self, len: usize, total: u64, first_open: usize) {
+        let Self { renumbered, distinct, kept, open, full, .. } = self;
         [&mut *kept, &mut *open].into_iter().for_each(Vec::clear);
         full.clear();
         for &(column, count) in &distinct[..len] {
