@@ -11,7 +11,7 @@ use crate::job::Resources;
 use crate::{Context, Error, Miner, Progress, Result};
 
 /// The early count is tried this many times sooner than the one that is always made.
-const SOONER: u64 = 16;
+const SOONER: u64 = 4;
 
 /// It goes on while it finds this many times the search's concepts in each slice of work.
 const QUICKER: u64 = 8;

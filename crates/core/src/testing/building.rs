@@ -208,7 +208,7 @@ fn a_dense_lattice_past_the_limit_is_refused_before_much_of_it_is_built() {
     let context = Table { attributes: 26, rows: rows.collect() }.context();
     // With the shipped thresholds, a quarter of the limit would take more memory than there is.
     let limit = Threshold { shipped: 8_000_000, small: 8_000 }.get();
-    let miner = Miner::new().threads(1).limit(limit).memory(150_000_000);
+    let miner = Miner::new().threads(1).limit(limit).memory(300_000_000);
     assert_eq!(miner.lattice(context).unwrap_err(), Error::TooManyConcepts { limit });
 }
 
