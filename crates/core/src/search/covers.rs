@@ -1,28 +1,20 @@
 //! The maximal distinct columns of a table of bits, which are its concept's lower covers.
 
+use super::dense::Dense;
 use super::lanes::{blocks, blocks_mut, places};
 use crate::kernel::{Kernel, LANES};
 
-/// A table's columns, word by word, each padded with zeros to `tags.len()`.
-#[derive(Clone, Copy)]
-pub(super) struct Columns<'a> {
-    pub cells: &'a [u64],
-    pub tags: &'a [u64],
-    /// The key of the table's concept.
-    pub key: u64,
-}
-
 /// Appends the covers' keys by taking the largest column, striking out all inside it, and
-/// repeating. `sizes` has each column's number of rows.
+/// repeating. `parent_key` is the key of the table's concept.
 #[inline(always)]
 pub(super) fn by_peeling<K: Kernel>(
     k: K,
-    table: Columns,
-    sizes: &[u64],
+    table: &Dense,
+    parent_key: u64,
     ranks: &mut Vec<u64>,
     keys: &mut Vec<u64>,
 ) {
-    let (stride, tags) = (table.tags.len(), blocks(table.tags));
+    let (stride, tags) = (table.stride(), blocks(&table.tags));
     if ranks.len() < stride {
         ranks.resize(stride, 0);
     }
@@ -30,7 +22,7 @@ pub(super) fn by_peeling<K: Kernel>(
     let none = k.splat(0);
     // A rank is the size and then the place, or zero once struck out.
     let mut best = none;
-    for (block, (rank, size)) in ranks.iter_mut().zip(blocks(sizes)).enumerate() {
+    for (block, (rank, size)) in ranks.iter_mut().zip(blocks(&table.sizes)).enumerate() {
         let size = k.load(size);
         let ranked =
             k.select(k.is_zero(size), none, k.or(k.shift_left(size, 31), places(k, block)));
@@ -48,7 +40,7 @@ pub(super) fn by_peeling<K: Kernel>(
         let mut key = none;
         best = none;
         for (block, ((rank, tags), first)) in
-            ranks.iter_mut().zip(tags).zip(blocks(table.cells)).enumerate()
+            ranks.iter_mut().zip(tags).zip(blocks(&table.cells)).enumerate()
         {
             let ranked = k.load(rank);
             let mut outside = k.without(k.load(first), first_word);
@@ -69,6 +61,6 @@ pub(super) fn by_peeling<K: Kernel>(
             *rank = k.store(ranked);
             best = k.max(best, ranked);
         }
-        keys.push(k.store(key).into_iter().fold(table.key, u64::wrapping_add));
+        keys.push(k.store(key).into_iter().fold(parent_key, u64::wrapping_add));
     }
 }

@@ -3,7 +3,7 @@
 //! Word `w` of column `c` lies at `w * stride + c`, so that one vector operation works on the same
 //! rows of eight columns.
 
-use super::covers::{self, Columns};
+use super::covers;
 use super::lanes::{blocks, lanes_before, places, viable};
 use super::walk::{Below, Reached, Wanted};
 use crate::bits;
@@ -290,13 +290,7 @@ impl Dense {
         k.run(
             #[inline(always)]
             || {
-                covers::by_peeling(
-                    k,
-                    Columns { cells: &self.cells, tags: &self.tags, key },
-                    &self.sizes,
-                    ranks,
-                    keys,
-                );
+                covers::by_peeling(k, self, key, ranks, keys);
                 let Wanted { root, min_support, .. } = wanted;
                 for word in 0..if root.has_atoms(min_support) { self.words() } else { 0 } {
                     let cells = &self.cells[word * self.stride()..][..self.stride()];

@@ -49,15 +49,15 @@ impl Projection<'_> {
     /// Makes the table of the top concept, on all threads if the context is large.
     pub fn top(mut self) -> Option<Reached> {
         let Wanted { root, weighted, min_support, edges } = self.wanted;
+        let ranges = root.stretches(self.job);
         if edges {
-            root.find_keys(self.job);
+            root.find_keys(self.job, &ranges);
         }
         let scratch = &mut *self.scratch;
         scratch.start(root.tags.len());
         let weight = |row: usize| if weighted { root.rows[row].weight } else { 1 };
         scratch.rows.extend((0..root.len()).map(|row| (row as u32, weight(row))));
         let total = scratch.rows.iter().map(|&(_, weight)| step(weight)).sum();
-        let ranges = root.stretches(self.job);
         let counts = self.job.share_out(ranges.iter().cloned(), |rows| {
             let mut counts = vec![0; root.tags.len()];
             for (row, step) in rows.map(|row| (root.intents[row], step(weight(row)))) {

@@ -84,10 +84,13 @@ impl<'a> Root<'a> {
         stretches
     }
 
-    /// Works out the rows' keys, which edges need again and again.
-    pub(super) fn find_keys(&self, job: &Job) {
+    /// Works out the rows' keys, which edges need again and again, unless that has been done.
+    pub(super) fn find_keys(&self, job: &Job, stretches: &[Range<usize>]) {
+        if self.keys.get().is_some() {
+            return;
+        }
         let keys = |rows: Range<usize>| Vec::from_iter(rows.map(|row| self.key(row)));
-        let keys = job.share_out(self.stretches(job).into_iter(), keys).concat();
+        let keys = job.share_out(stretches.iter().cloned(), keys).concat();
         if job.is_running() {
             self.keys.get_or_init(|| keys);
         }
